@@ -1,8 +1,9 @@
+import { standInFor } from "#lib/metrics/stand-in";
 import { Problem } from "#lib/problem";
 import { evaluate } from "#lib/query/aggregate/estimate";
 import { planCalculations } from "#lib/query/plan/aggregation";
 import type { AlertQuery } from "#schemas/alert";
-import type { Calculation, Row } from "#schemas/query";
+import type { Row } from "#schemas/query";
 
 /** What a query's rows hold. */
 export interface Results {
@@ -36,20 +37,9 @@ export function describeResults(query: AlertQuery): Results {
 }
 
 function planOf(query: AlertQuery) {
-  // A query of metrics is planned as any other, with sums standing in for its operators.
-  const calculations: Calculation[] | undefined =
-    query.view === "metrics"
-      ? query.calculations.map((each) => ({
-          ...each,
-          operator: "sum",
-          alias: each.alias ?? `${each.operator}(${each.key})`,
-        }))
-      : query.calculations;
+  const asked = query.view === "metrics" ? standInFor(query) : query;
   try {
-    return planCalculations(
-      { ...query, view: "calculations", calculations, timeframe: { from: 0, to: 1 } },
-      1,
-    );
+    return planCalculations({ ...asked, view: "calculations", timeframe: { from: 0, to: 1 } }, 1);
   } catch (thrown) {
     throw thrown instanceof Problem ? new Problem(400, `query.${thrown.message}`, thrown.document) : thrown;
   }

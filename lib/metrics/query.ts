@@ -12,6 +12,7 @@ import { SECOND } from "#schemas/time";
 import { Groups, Tally, WHOLE } from "./groups.ts";
 import { observe, type Sink } from "./observe.ts";
 import { isMetric, type Lister } from "./points.ts";
+import { standInFor } from "./stand-in.ts";
 import { Work } from "./work.ts";
 
 /** Feeds a sink with the observations of one metric. */
@@ -29,16 +30,11 @@ export async function queryMetrics(
   now: number,
   work = new Work(),
 ): Promise<MetricResult> {
-  const calculations = query.calculations.map((calculation) => ({
-    ...calculation,
-    alias: calculation.alias ?? `${calculation.operator}(${calculation.key})`,
-  }));
-  const standIns = calculations.map((calculation) => ({ ...calculation, operator: "sum" as const }));
   const reader = {
-    aggregate: (plan: Aggregation) => aggregate(source, plan, calculations, now, work),
+    aggregate: (plan: Aggregation) => aggregate(source, plan, query.calculations, now, work),
     list: () => Promise.reject(new Error("A query of metrics has no events view.")),
   };
-  const result = await runQuery(reader, { ...query, calculations: standIns }, now);
+  const result = await runQuery(reader, standInFor(query), now);
   return { ...(result as CalculationsResult), warnings: [...work.warnings] };
 }
 

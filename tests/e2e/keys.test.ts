@@ -176,6 +176,15 @@ describe("resources", () => {
       JSON.stringify({ name: "a", query: { filters: [{ key: "a", operation: "regex", value: "(" }] } }),
       /^400: /,
     ],
+    [{ name: "a", query: { view: "metrics" } }, /^400: query.calculations: /],
+    [
+      { name: "a", query: { view: "trends", calculations: [{ operator: "p99", key: "heap" }] } },
+      /^400: query.calculations\[0\].operator: /,
+    ],
+    [
+      { name: "a", query: { view: "metrics", search: "(", calculations: [{ operator: "rate", key: "a" }] } },
+      /^400: search: /,
+    ],
   ])("the body %#", async (body, expected) => {
     expect(await refusal(headland.call("POST", "/v1/queries", body))).toMatch(expected);
   });

@@ -1,4 +1,5 @@
 import { savedQueries } from "#lib/config/tables";
+import { standInFor } from "#lib/metrics/stand-in";
 import { checkQuery } from "#lib/query/plan/query";
 import { patchOf } from "#schemas/common";
 import { newSavedQuery, type SavedQuery, savedQuery } from "#schemas/saved-query";
@@ -23,6 +24,8 @@ export const savedQueryRoutes = [
 
 /** A query that could not run is refused now, not when someone needs it. */
 function checked(saved: SavedQuery): SavedQuery {
-  checkQuery({ ...saved.query, timeframe: saved.query.timeframe ?? { from: "-1h", to: "now" } });
+  const { query } = saved;
+  const asked = query.view === "metrics" || query.view === "trends" ? standInFor(query) : query;
+  checkQuery({ ...asked, timeframe: query.timeframe ?? { from: "-1h", to: "now" } });
   return saved;
 }
