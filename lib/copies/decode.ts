@@ -14,9 +14,9 @@ import { EVENT_ID, idsOf, pageOf } from "./ids.ts";
 type Fields = Record<string, FieldValue>;
 
 /** Reads NDJSON of stored events. One bad line refuses them all, since a copy is to be exact. */
-export function copiesFromLines(text: string): Table {
+export function copiesFromLines(body: Uint8Array): Table {
   const builder = new BatchBuilder();
-  for (const [index, line] of text.split("\n").entries()) {
+  for (const [index, line] of textOf(body).split("\n").entries()) {
     if (line.trim() === "") continue;
     const refuse = (cause: string) => new Problem(400, `body: line ${index + 1} ${cause}`);
     const event = flatObjectIn(line);
@@ -37,6 +37,16 @@ export function copiesFromColumns(bytes: Uint8Array): Table {
   } catch {}
   if (table && isSound(table)) return withFewPages(table);
   throw new Problem(400, "body: is not a table of events. If it is from a newer Headland, upgrade this one");
+}
+
+/** UTF-8, or the UTF-16 that PowerShell writes. A byte that is neither would change an event. */
+function textOf(body: Uint8Array): string {
+  const encoding = body[0] === 0xff ? "utf-16le" : body[0] === 0xfe ? "utf-16be" : "utf-8";
+  try {
+    return new TextDecoder(encoding, { fatal: true, ignoreBOM: false }).decode(body);
+  } catch {
+    throw new Problem(400, "body: is not UTF-8. Save it as UTF-8, and send it again");
+  }
 }
 
 const isTime = (time: number) => time >= ALL_TIME.from && time < ALL_TIME.to;

@@ -1,5 +1,4 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
-import { fromUtf8 } from "#lib/columns/bytes";
 import { Config } from "#lib/config/reader";
 import { copiesFromColumns, copiesFromLines } from "#lib/copies/decode";
 import { trendsOf } from "#lib/metrics/trends/announce";
@@ -59,7 +58,7 @@ export class Storage extends WorkerEntrypoint<Env> implements StorageService {
   receiveCopies(tenant: Tenant, body: Uint8Array, isColumns: boolean) {
     return settle(async () => {
       const shards = await currentShards(this.env, this.ctx, tenant);
-      const copies = isColumns ? copiesFromColumns(body) : copiesFromLines(fromUtf8(body));
+      const copies = isColumns ? copiesFromColumns(body) : copiesFromLines(body);
       return storeCopies(this.env, shards, copies);
     });
   }

@@ -302,7 +302,23 @@ describe("copied events", () => {
     await expect.poll(trends, PATIENTLY).toEqual([{ m: 42 }]);
   });
 
+  test.each(["utf8", "utf16le"])(
+    "are read from %s with a byte order mark and Windows lines",
+    async (encoding) => {
+      const { asKey } = await newTeam(next);
+      const event = { id: "c".repeat(24), timestamp: Date.now(), message: "Größe" };
+      await next.must(
+        "POST",
+        "/v1/copies",
+        Buffer.from(`\ufeff${JSON.stringify(event)}\r\n`, encoding),
+        asKey,
+      );
+      expect(await allEvents(next, asKey)).toEqual([event]);
+    },
+  );
+
   test.each([
+    [Buffer.from('{"message":"Größe"}', "latin1"), "is not UTF-8"],
     ["{", "line 1 is not a JSON object"],
     [`\n{"id":"7","timestamp":1}`, "line 2 has no id"],
     [`{"id":"${"a".repeat(24)}"}`, "line 1 has no timestamp"],
