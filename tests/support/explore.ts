@@ -1,4 +1,4 @@
-import type { Page } from "playwright-core";
+import type { Locator, Page } from "playwright-core";
 import { type NewPage, signedIn } from "./browser.ts";
 import type { Headland } from "./headland.ts";
 import { newTeam } from "./teams.ts";
@@ -30,7 +30,7 @@ export const lines = async (page: Page) => squeezed(await rows(page).allInnerTex
 export const searchBox = (page: Page) => page.getByRole("combobox", { name: "Search", exact: true });
 
 /** The text of each row in a table's body. */
-export async function tableOf(page: Page, name: string): Promise<string[]> {
+export async function tableOf(page: Page | Locator, name: string): Promise<string[]> {
   return squeezed(await page.getByRole("table", { name }).locator("tbody tr").allInnerTexts());
 }
 

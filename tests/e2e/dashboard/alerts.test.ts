@@ -211,7 +211,14 @@ describeInBrowser("alerts in the dashboard", (newPage) => {
   test("on a phone, a ready-made alert is switched on and a mute scheduled, and a viewer can only look", async () => {
     const { workspace, asOwner, call, list } = await newShop();
     const page = await signedIn(newPage, headland, "/alerts", { workspace, ...PHONE });
-    await press(page, "Switch on Lambda timeouts");
+    await page.route("**/v1/channels?*", (route) =>
+      route.fulfill({ status: 409, json: { detail: "No list." } }),
+    );
+    await page.reload();
+    await see(page.getByRole("alert"), "No list.");
+    expect(await page.getByRole("button", { name: /^Switch on/ }).count()).toBe(0);
+    await page.unrouteAll();
+    await press(page, "Try again", "Switch on Lambda timeouts");
     await choose(page, "Actions for Lambda timeouts", "Disable");
     await see(page, "disabled");
     await expectSound(page);

@@ -1,11 +1,17 @@
+import { exec } from "node:child_process";
+import { promisify } from "node:util";
+import Cloudflare from "cloudflare";
+import Fastly from "fastly";
 import { afterEach, expect, test, vi } from "vitest";
 import {
+  addressOf,
   describeInBrowser,
   eventually,
   expectSound,
   fill,
   PHONE,
   press,
+  screenshot,
   see,
   signedIn,
 } from "#tests/support/browser";
@@ -120,6 +126,30 @@ describeInBrowser("the cache's pages", (newPage) => {
     await page.waitForURL(/\/traces\/[\da-f]{32}/);
   });
 
+  test("each client's snippet purges the zone as it stands, with the key that the page makes", async () => {
+    const { site, page } = await visit("/clients?from=-2h");
+    await press(page, "Make a key and fill it in");
+    await see(page, "The key is filled in below");
+    await expectSound(page);
+    await screenshot(page, "cache-clients");
+    const inShell = (text) => promisify(exec)(text);
+    const inScript = (text) =>
+      new Function("Cloudflare", "Fastly", `return (async () => {${text}})()`)(Cloudflare, Fastly);
+    const clients = { HTTP: inShell, "Cloudflare SDK": inScript, "Fastly client": inScript, PURGE: inShell };
+    for (const [name, run] of Object.entries(clients)) {
+      await stored(site, "/post");
+      const shown = await page.getByRole("region", { name, exact: true }).locator("code").innerText();
+      const text = shown.replace(`https://${site.host}`, `-H "Host: ${site.host}" ${headland.edgeUrl}`);
+      // Without our address, a client would call its own service.
+      expect(text).toContain(name === "PURGE" ? headland.edgeUrl : headland.url);
+      await run(text);
+      expect((await site.visit("/post")).cache, name).toMatch(/^fwd/);
+    }
+    await open(page, "History");
+    await eventually(() => row(page, "Purges", `Purges ${site.host}`).count()).toBe(4);
+    expect(addressOf(page).from).toBe("-2h");
+  });
+
   test("rules are made, moved and deleted, and an edit that changes nothing keeps every setting", async () => {
     const whole = {
       name: "Whole",
@@ -223,6 +253,7 @@ describeInBrowser("the cache's pages", (newPage) => {
       "Inspect",
       "History",
       "Rules",
+      "Clients",
       "Settings",
     ]);
     await open(tabs, "Rules");

@@ -14,6 +14,7 @@ import {
   see,
   signedIn,
 } from "#tests/support/browser";
+import { tableOf } from "#tests/support/explore";
 import * as sent from "#tests/support/senders";
 import { newMember, newTeam } from "#tests/support/teams";
 import { useHeadland } from "#tests/support/use-headland";
@@ -88,6 +89,39 @@ describeInBrowser("dashboards", (newPage) => {
     await page.goBack();
     await press(page, "Clear Service");
     await figureIn(page, "Chosen").toEqual(["3"]);
+  });
+
+  test("each panel has its own sort and time, a list its order, and another environment its own list", async () => {
+    const { call, path, ...shop } = await newShop();
+    await call("POST", "/v1/events", {
+      timestamp: Date.now() - 7_200_000,
+      service: "old",
+      message: "from long ago",
+    });
+    const table = (title) => ({ title, query: { groupBys: ["service"] }, chart: "table" });
+    await call("PATCH", path, { panels: [table("One"), table("Two"), SHOP.panels[3]] });
+    await call("POST", "/v1/environments", { name: "staging" });
+    const page = await signedIn(newPage, headland, shop.page, shop);
+    await press(panel(page, "Two"), "service");
+    await page.reload();
+    await eventually(() => tableOf(panel(page, "Two"), "Results")).toEqual(["* 1", "api 2"]);
+    await eventually(() => tableOf(panel(page, "One"), "Results")).toEqual(["api 2", "* 1"]);
+
+    await choose(page, "Actions for Lines", "Edit");
+    await page.getByLabel("Time", { exact: true }).selectOption("Last 6 hours");
+    await page.getByLabel("First").selectOption("Oldest");
+    await screenshot(page, "panel-form");
+    await page.getByRole("spinbutton", { name: "Events" }).fill("1");
+    await press(page, "Save");
+    await page.getByRole("dialog").waitFor({ state: "detached" });
+    await eventually(() => tableOf(page, "Events")).toEqual([expect.stringContaining("from long ago")]);
+    await choose(page, "Actions for Lines", "Open in Explore");
+    await eventually(() => addressOf(page)).toMatchObject({ from: "-6h", direction: "asc" });
+
+    await page.goBack();
+    await page.getByLabel("Environment").selectOption("staging");
+    await page.getByRole("heading", { name: "Dashboards", level: 1 }).waitFor();
+    expect(addressOf(page)).toEqual({ workspace: shop.workspace, environment: "staging" });
   });
 
   test("panels are added, removed and arranged, and another's change is not overwritten", async () => {

@@ -73,6 +73,7 @@ describeInBrowser("Explore's charts", (newPage) => {
     await show(page, "Table");
     await eventually(() => page.locator("canvas").count()).toBe(0);
     await press(page.getByRole("table"), "min(duration)");
+    await page.reload();
     await results(page).toEqual(["EUR 30 2.71 s", "USD 270 20 ms"]);
     await press(page, "Filter by currency: EUR");
     await results(page).toEqual(["EUR 30 2.71 s"]);
@@ -102,12 +103,35 @@ describeInBrowser("Explore's charts", (newPage) => {
     await page.waitForURL(`**/traces/${"1".padStart(32, "0")}?*`);
   });
 
+  test("a chart keeps a lone series in its address, and leads to what sets any events apart", async () => {
+    const events = orders().map((order) => ({
+      ...order,
+      level: order.currency === "EUR" ? "error" : "info",
+    }));
+    const { page } = await visit(events, chartOf({ groupBys: ["region"] }));
+    await press(page, "west");
+    await page.reload();
+    await page.getByRole("button", { name: "west", exact: true, pressed: true }).waitFor();
+
+    await press(page, "Explain the failures");
+    await eventually(() => tableOf(page, "Differences")).toContain("currency:EUR 100% 0%");
+    await expectSound(page);
+    await screenshot(page, "explore-explain");
+    await page.getByRole("combobox", { name: "Events to explain" }).fill("duration<100");
+    await page.keyboard.press("Enter");
+    await eventually(() => tableOf(page, "Differences")).toContain("currency:USD 100% 0%");
+    await page.getByRole("link", { name: "See 270 events" }).click();
+    await page.getByRole("heading", { name: "270 events", exact: true }).waitFor();
+  });
+
   test("a sampled chart says so and offers the exact one, and a broken address says what is wrong", async () => {
     const { page, team } = await visit(orders(), "/explore?tab=chart&resolution=10", PHONE);
     await see(page, "Estimated from a sample of 1 in 10");
     await expectSound(page);
     await press(page, "Get the exact result");
     await results(page).toEqual(["Over the whole range 300"]);
+    await press(page, "Allow sampling");
+    await eventually(() => addressOf(page).resolution).toBeUndefined();
 
     const go = (query) => page.goto(headland.url + chartOf(query, `&workspace=${team.id}`));
     await go({ groupBys: "region" });
@@ -137,7 +161,9 @@ describeInBrowser("Explore's charts", (newPage) => {
     expect(await viewer.getByRole("menuitem").allInnerTexts()).toEqual(["Export as CSV"]);
     await viewer.close();
 
-    await press(page, "Saved queries", "Delete By currency", "Delete");
+    await press(page, "Saved queries", "Rename By currency");
+    await fill(page, { Name: "Currencies" }, "Rename");
+    await press(page, "Saved queries", "Delete Currencies", "Delete");
     const list = async (path) => (await headland.must("GET", path, undefined, team.asOwner)).items;
     await eventually(() => list("/v1/queries")).toEqual([]);
 
@@ -183,6 +209,9 @@ describeInBrowser("Explore's charts", (newPage) => {
     ].map(([service, value]) => ({ kind: "metric", name: "heap", "metric.unit": "By", service, value }));
     const { page } = await visit(points);
     await openTab(page, "Metrics");
+    await page.getByLabel("Find a metric").pressSequentially("Heat");
+    await see(page, "No metric has that in its name.");
+    await page.getByLabel("Find a metric").press("Backspace");
     await page.getByRole("link", { name: "heap" }).click();
     await results(page).toEqual(["Over the whole range 4 MB"]);
     await pick(page, "Group", "service");
@@ -198,8 +227,19 @@ describeInBrowser("Explore's charts", (newPage) => {
       { service: "api", "avg(heap)": 2e6 },
     ]);
 
+    await choose(page, "Save", "Save the query");
+    await page.getByLabel("Name", { exact: true }).fill("Heap");
+    await press(page.getByRole("dialog"), "Save");
+    await openTab(page, "Events");
+    await press(page, "Saved queries");
+    await screenshot(page, "explore-saved");
+    await page.getByRole("link", { name: "Heap" }).click();
+    await page.getByRole("radio", { name: "Hourly trends", checked: true }).waitFor();
+    await results(page).toEqual(["web 6 MB", "api 2 MB"]);
+
     await show(page, "Table");
     await choose(page, "Save", "Add to a dashboard");
+    await see(page, "A panel reads points");
     await fill(page, { "Name of the dashboard": "Memory" }, "Add panel");
     await page.waitForURL(/\/dashboards\//);
     await results(page).toEqual(["web 6 MB", "api 2 MB"]);

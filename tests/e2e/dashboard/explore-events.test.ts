@@ -184,9 +184,12 @@ describeInBrowser("Explore's events", (newPage) => {
     const { page } = await visit(events, "/explore", { ...PHONE, colorScheme: "dark" });
     await pick(page, "Column", "size");
     await press(page, "Remove the column level", "Order by size");
-    await eventually(async () =>
-      (await lines(page)).map((line) => line.split(" ").slice(3).join(" ")),
-    ).toEqual(["api 900 m1", "api 20 m3", "web 7 m2", "api 5 m0"]);
+    const listed = async () => (await lines(page)).map((line) => line.split(" ").slice(3).join(" "));
+    await eventually(listed).toEqual(["api 900 m1", "api 20 m3", "web 7 m2", "api 5 m0"]);
+    await press(page, "Order by size");
+    await eventually(listed).toEqual(["api 5 m0", "web 7 m2", "api 20 m3", "api 900 m1"]);
+    await press(page, "Order by time", "Order by time");
+    await eventually(listed).toEqual(["api 5 m0", "api 900 m1", "web 7 m2", "api 20 m3"]);
     await search(page, "message:m1");
     await eventually(() => rows(page).count()).toBe(1);
     await rows(page).click();

@@ -84,7 +84,7 @@ describeInBrowser("the overview", (newPage) => {
     await screenshot(page, "overview");
 
     await page.getByRole("link", { name: /^New issues/ }).click();
-    await page.getByRole("button", { name: /^Remove the filter: New since/ }).waitFor();
+    await eventually(() => page.getByLabel("New", { exact: true }).inputValue()).toBe("-1h");
     await see(page, "1 issue");
     await page.goBack();
     await page.setViewportSize(PHONE.viewport);

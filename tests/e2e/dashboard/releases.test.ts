@@ -44,6 +44,16 @@ describeInBrowser("releases", (newPage) => {
     await eventually(() => cells(/api 2\.0/)).toEqual(
       expect.arrayContaining(["api", "100 ms", "800 ms", "×8"]),
     );
+    await screenshot(page, "change-points");
+
+    const query = JSON.stringify({ calculations: [{ operator: "max", key: "duration" }] });
+    await page.goto(`${headland.url}/explore?${new URLSearchParams({ query, workspace: team.id })}`);
+    await page.getByRole("link", { name: "Find change points" }).click();
+    await eventually(() => cells(/api 2\.0/)).toEqual(expect.arrayContaining(["max(duration)", "×8"]));
+    const asking = page.waitForResponse("**/v1/query/change-points");
+    await page.getByLabel("Chance of a false step").selectOption("0.005");
+    const answer = await asking;
+    expect([answer.status(), answer.request().postDataJSON().significance]).toEqual([200, 0.005]);
     await page.setViewportSize(PHONE.viewport);
     await expectSound(page);
   });
@@ -61,10 +71,15 @@ describeInBrowser("releases", (newPage) => {
     await press(page, "Mark a release");
     await page.getByLabel("Purge the cache of").selectOption("shop");
     await page.getByRole("textbox", { name: "Version" }).fill("3.1");
-    await fill(page, { "Tags to purge": "pages, menu" }, "Mark");
+    await page.getByLabel("Prefixes").check();
+    await page.getByLabel("Soft purge").check();
+    await screenshot(page, "release-mark");
+    await fill(page, { "Prefixes to purge": "/menu/" }, "Mark");
     await page.getByRole("link", { name: "Purged the cache" }).waitFor();
     const [marked] = (await must("GET", "/v1/releases")).items;
     expect(marked).toMatchObject({ version: "3.1", service: null, purge: { zone: zone.id } });
+    const { items } = await must("GET", `/v1/zones/${zone.id}/purges`);
+    expect(items).toMatchObject([{ id: marked.purge.id, soft: true, prefixes: ["shop.test/menu/"] }]);
 
     await press(page, "Edit");
     await fill(page, { Description: "A faster cart" }, "Save");

@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test, vi } from "vitest";
 import {
   describeInBrowser,
@@ -99,6 +100,37 @@ describeInBrowser("settings", (newPage) => {
     await press(page, "Make 2 changes");
     await see(page, "Made 2 changes.");
     expect(await dashboards()).toMatchObject([{ name: "New" }]);
+  });
+
+  test("events and changes are copied in from files, once however often they are sent", async () => {
+    const { page, must } = await visit("copy-in");
+    async function send(label, button, content) {
+      const file = { name: "sent", mimeType: "text/plain", buffer: Buffer.from(content) };
+      await page.getByLabel(label).setInputFiles(file);
+      await press(page, button);
+    }
+    const copy = (content) => send("File of events", "Copy the events", content);
+    const event = JSON.stringify({ id: "a".repeat(24), timestamp: Date.now() - 1000, message: "Größe" });
+    await copy(`${event}\n{`);
+    await see(page.getByRole("alert"), "line 2 is not a JSON object");
+    await copy(gzipSync(event));
+    await see(page, "Stored 1 event.");
+    await copy(event);
+    await see(page, "Stored 0 events. Here before: 1.");
+
+    const change = (id, query) => ({
+      id,
+      type: "query.created",
+      timestamp: Date.now(),
+      data: { id, name: id, query },
+    });
+    const changes = [change("slow", { search: "duration>500" }), change("bad", { search: "(" })];
+    await send("File of changes", "Apply the changes", JSON.stringify({ changes }));
+    await row(page, "slow applied").waitFor();
+    await row(page, /bad refused search/).waitFor();
+    expect((await must("GET", "/v1/queries")).items).toMatchObject([{ name: "slow" }]);
+    await see(page, (await must("GET", "/v1/copies/destination")).install);
+    await screenshot(page, "copy-in");
   });
 
   test("an invited viewer joins, sees no admin pages, changes password, and is put out when removed", async () => {

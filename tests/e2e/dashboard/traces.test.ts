@@ -10,7 +10,7 @@ import {
   see,
   signedIn,
 } from "#tests/support/browser";
-import { drag } from "#tests/support/explore";
+import { drag, tableOf } from "#tests/support/explore";
 import { newTeam } from "#tests/support/teams";
 import { useHeadland } from "#tests/support/use-headland";
 
@@ -111,6 +111,9 @@ describeInBrowser("traces", (newPage) => {
     await eventually(() => addressOf(page)).toMatchObject({ zoom: "3334-3339", find: "ROW-3333." });
     await page.reload();
     await eventually(() => selected(page)).toContain("step-3333");
+    expect(addressOf(page).folded).toBe("all");
+    await page.getByRole("tree").press("End");
+    await eventually(() => selected(page)).toContain("step-4900 +98");
 
     await press(page, "Whole trace");
     await eventually(() => addressOf(page).zoom).toBeUndefined();
@@ -125,6 +128,19 @@ describeInBrowser("traces", (newPage) => {
         .zoom?.split("-")
         .map((ms) => Math.round(ms / 500)),
     ).toEqual([2, 6]);
+  });
+
+  test("a trace shows what is near its event first, then the rest, or why the rest is unknown", async () => {
+    const lateJob = span(1, 4, 1, "settle", "billing", [-3 * 3_600_000, 5]);
+    const { page } = await visit([...SHOP, lateJob], "/traces");
+    await page.getByRole("link", { name: "POST /pay" }).click();
+    await see(page, "Spans (4)");
+    await page.route(`**/v1/traces/${hex(1, 32)}`, (route) =>
+      route.fulfill({ status: 422, json: { detail: "It ran out of time." } }),
+    );
+    await page.reload();
+    await see(page, "The search for more of it failed: It ran out of time.");
+    await see(page, "Spans (3)");
   });
 
   test("a span shows its events, and its links stay in the app", async () => {
@@ -157,6 +173,13 @@ describeInBrowser("traces", (newPage) => {
     await screenshot(page, "services");
 
     await page.getByRole("link", { name: "Table" }).click();
+    await press(page.getByRole("table", { name: "Services" }), "Service", "Service");
+    await page.reload();
+    const services = async () => (await tableOf(page, "Services")).map((row) => row.split(" ")[0]);
+    await eventually(services).toEqual(["web", "mail", "billing"]);
+    expect(addressOf(page)).toMatchObject({ "sort.services": "-service" });
+    await page.goBack();
+    await eventually(services).toEqual(["billing", "mail", "web"]);
     const call = page.getByRole("table", { name: "Calls" }).getByRole("row", { name: /web billing/ });
     await call.getByRole("link", { name: "50%" }).click();
     await page.getByRole("link", { name: "POST /pay" }).waitFor();

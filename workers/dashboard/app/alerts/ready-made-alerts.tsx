@@ -11,22 +11,25 @@ import { ChannelChoices } from "./channels/channel-choices.tsx";
 import { useAlerts, useChannels } from "./data.ts";
 import { msIn } from "./rule.ts";
 
-/** The alerts that Headland offers, each with a button that makes it. They tell `channels`, or else those that are ticked. */
-export function ReadyMadeAlerts({ channels: given }: { channels?: string[] }) {
+/** The alerts that Headland offers, each with a button that makes it. They tell the channels that are ticked. */
+export function ReadyMadeAlerts() {
   const templates = useGet<Page<AlertTemplate>>("/v1/alert-templates");
-  const alerts = useAlerts().data;
-  const known = useChannels().data ?? [];
+  const [existing, listed] = [useAlerts(), useChannels()];
+  const [alerts, known = []] = [existing.data, listed.data];
   const [ticked, setTicked] = useState<string[]>();
   // Nobody is paged unless that is asked for.
   const usual = known.filter(({ type }) => type !== "pagerduty").map(({ id }) => id);
-  const channels = given ?? ticked ?? usual;
+  const channels = ticked ?? usual;
   const madeFrom = ({ alert }: AlertTemplate) => alerts?.find(({ name }) => name === alert.name);
+  // An alert that was made before the channels are known would tell nobody.
+  const reads = [templates, existing, listed];
+  const { error = null, refetch = templates.refetch } = reads.find((read) => read.error) ?? {};
 
   return (
-    <Loaded query={{ ...templates, data: alerts && templates.data }}>
+    <Loaded query={{ error, refetch, data: reads.every(({ data }) => data) ? templates.data : undefined }}>
       {({ items }) => (
         <>
-          {!given && known.length > 0 && !items.every(madeFrom) && (
+          {known.length > 0 && !items.every(madeFrom) && (
             <ChannelChoices
               legend="Switch them on to tell"
               channels={known}

@@ -6,6 +6,7 @@ import type { Zone } from "#schemas/zone";
 import { useList } from "../api/hooks.ts";
 import { useCalculations } from "../api/queries.ts";
 import { formatCount } from "../format/numbers.ts";
+import { Sampling, useExact } from "../query/sampling.tsx";
 import { RangePicker } from "../range/range-picker.tsx";
 import { useRange } from "../range/use-range.ts";
 import { isAdmin, useIdentity } from "../session/session.ts";
@@ -29,13 +30,18 @@ export function CachePage() {
     search: EDGE_REQUESTS,
     calculations: COUNTS,
     groupBys: ["zone"],
+    resolution: useExact(),
   });
   const rowOf = ({ id }: Zone) => traffic.data?.rows.find((row) => row.zone === id);
 
   return (
     <Page
       title="Cache"
-      about="A zone puts the cache in front of a site's origin."
+      about={
+        <>
+          A zone puts the cache in front of a site's origin. <Sampling of={traffic.data} />
+        </>
+      }
       actions={
         <>
           <RangePicker range={range} onChange={setRange} />

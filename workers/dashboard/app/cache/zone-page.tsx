@@ -9,6 +9,7 @@ import { Badge } from "../ui/badge.tsx";
 import { Page } from "../ui/page.tsx";
 import { Loaded } from "../ui/status.tsx";
 import { Tabs } from "../ui/tabs.tsx";
+import { Clients } from "./clients/clients.tsx";
 import { Hooks } from "./hooks/hooks.tsx";
 import { Inspector } from "./inspect/inspector.tsx";
 import { History } from "./purge/history.tsx";
@@ -17,7 +18,7 @@ import { mayPurge } from "./purge/purges.ts";
 import { Rules } from "./rules/rules.tsx";
 import { Traffic } from "./traffic/traffic.tsx";
 import { ZoneSettings } from "./zone-settings/zone-settings.tsx";
-import { ZONES_PATH, type ZoneProps, type ZoneTab, zoneLink } from "./zones.ts";
+import { useZoneSearch, ZONES_PATH, type ZoneProps, type ZoneTab, zoneLink } from "./zones.ts";
 
 interface Tab {
   tab?: ZoneTab;
@@ -32,6 +33,7 @@ const TABS: Tab[] = [
   { tab: "purge", title: "Purge", isFor: mayPurge, Content: PurgeForm },
   { tab: "history", title: "History", Content: History },
   { tab: "rules", title: "Rules", Content: Rules },
+  { tab: "clients", title: "Clients", Content: Clients },
   { tab: "hooks", title: "Hooks", isFor: isAdmin, Content: Hooks },
   { tab: "settings", title: "Settings", Content: ZoneSettings },
 ];
@@ -39,6 +41,7 @@ const TABS: Tab[] = [
 export function ZonePage() {
   const identity = useIdentity();
   const params = useParams({ from: "/app/cache/$zoneId/{-$tab}" });
+  const { from, to } = useZoneSearch();
   const found = useGet<Zone>(`${ZONES_PATH}/${encodeURIComponent(params.zoneId)}`);
   const tabs = TABS.filter(({ isFor }) => isFor?.(identity) ?? true);
   const current = tabs.find(({ tab }) => tab === params.tab);
@@ -58,7 +61,7 @@ export function ZonePage() {
               {tabs.map(({ tab, title }) => (
                 <Link
                   key={title}
-                  {...zoneLink(zone.id, tab)}
+                  {...zoneLink(zone.id, tab, { from, to })}
                   activeOptions={{ exact: true, includeSearch: false }}
                 >
                   {title}

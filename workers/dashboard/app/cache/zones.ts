@@ -8,7 +8,7 @@ export interface ZoneProps {
   zone: Zone;
 }
 
-export type ZoneTab = "inspect" | "purge" | "history" | "rules" | "hooks" | "settings";
+export type ZoneTab = "inspect" | "purge" | "history" | "rules" | "clients" | "hooks" | "settings";
 
 export const useZoneSearch = () => useSearch({ from: "/app/cache/$zoneId/{-$tab}" });
 

@@ -1,6 +1,6 @@
-import { useState } from "react";
 import { type Format, formatCompact, formatNumber } from "../format/numbers.ts";
 import { between, type Range } from "../range/range.ts";
+import { usePartParameter } from "../ui/use-parameter.ts";
 import { type Annotated, AnnotationLines, Annotations } from "./annotations.tsx";
 import { across, type Buckets, type Timeline, timelineOf } from "./buckets.ts";
 import { Frame, Swatch } from "./frame.tsx";
@@ -29,7 +29,7 @@ interface Props extends Buckets, Annotated {
 
 export function TimeChart(props: Props) {
   const { label, kind = "line", height = 200, format, thresholds = [], onZoom, onLegendClick } = props;
-  const [alone, setAlone] = useState<string>();
+  const [alone, setAlone] = usePartParameter("only", label);
   const series = props.series.map((each, index) => ({ ...each, color: each.color ?? seriesColor(index) }));
   const only = series.filter(({ name }) => name === alone);
   const layers = toLayers(only.length > 0 ? only : series, kind);

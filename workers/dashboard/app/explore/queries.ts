@@ -6,8 +6,10 @@ import type { MetricQuestion } from "../query/question.ts";
 import { uses } from "./read-question.ts";
 import type { View } from "./view.ts";
 
-export function eventsQuery({ range, search, parameters: { order } }: View): Query {
-  return { timeframe: range, search, view: "events", orderBy: order ? { value: order } : undefined };
+export function eventsQuery({ range, search, parameters: { order, direction } }: View): Query {
+  const list = { timeframe: range, search, view: "events" } as const;
+  if (direction === "asc") return { ...list, orderBy: { value: order ?? "timestamp", order: direction } };
+  return { ...list, orderBy: order ? { value: order } : undefined };
 }
 
 /** What the chart asks, with the heatmap that its display may add. */

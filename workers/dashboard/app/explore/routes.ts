@@ -3,8 +3,8 @@ import { textParameters } from "../address.ts";
 import { appRoute } from "../shell/app-route.ts";
 
 const OF_ALL = ["tab", "q", "from", "to", "resolution"] as const;
-const OF_EVENTS = ["columns", "order", "event", "around"] as const;
-const OF_CHARTS = ["query", "display", "area", "source"] as const;
+const OF_EVENTS = ["columns", "order", "direction", "event", "around", "before", "after"] as const;
+const OF_CHARTS = ["query", "display", "area", "explain", "source", "metric"] as const;
 const OF_PATTERNS = ["contains", "service", "newSince", "rank"] as const;
 
 export const exploreRoutes = [

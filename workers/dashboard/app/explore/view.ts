@@ -59,7 +59,6 @@ export function useView() {
     setRange: (range: Range) => select({ ...rangeParameters(range), area: undefined }),
     setQuestion: (next: QuestionWith) => change({ ...setQuestion(next), tab }),
     setDisplay: (display: Display) => change({ display, area: undefined }),
-    setExact: (isExact: boolean) => change({ resolution: isExact ? "exact" : undefined }),
     groupBy(key: string) {
       const groupBys = [...new Set([...(question.groupBys ?? []), key])];
       const display = parameters.display === "heatmap" ? undefined : parameters.display;

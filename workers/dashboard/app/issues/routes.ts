@@ -30,7 +30,7 @@ export const issuesRoutes = [
   createRoute({
     getParentRoute: () => appRoute,
     path: "/issues/source-maps",
-    validateSearch: textParameters("release"),
+    validateSearch: textParameters("release", "debugId"),
     component: lazyRouteComponent(() => import("./source-maps/source-maps-page.tsx"), "SourceMapsPage"),
   }),
   createRoute({

@@ -4,6 +4,7 @@ import { useCalculations } from "../api/queries.ts";
 import { COUNTS, hitRatioOf, numberIn } from "../cache/traffic/requests.ts";
 import { formatCompact, formatCount, formatPercent, plural } from "../format/numbers.ts";
 import { exploreLink } from "../query/explore-link.ts";
+import { useExact } from "../query/sampling.tsx";
 import { rangeParameters } from "../range/range.ts";
 import { errorShare, isUnwell } from "../services/figures.tsx";
 import { FAILED, OF_SERVICES } from "../services/requests.ts";
@@ -79,9 +80,15 @@ function FailingServices({ range, health }: Pick<Signals, "range" | "health">) {
 }
 
 function HitRatio({ range }: Pick<Signals, "range">) {
-  const { data, error } = useCalculations({ timeframe: range, search: EDGE_REQUESTS, calculations: COUNTS });
+  const { data, error } = useCalculations({
+    timeframe: range,
+    search: EDGE_REQUESTS,
+    calculations: COUNTS,
+    resolution: useExact(),
+  });
   const [ratio, count] = [hitRatioOf(data?.rows[0]), numberIn(data?.rows[0], "requests")];
-  const hint = count ? `of ${formatCompact(count)} requests` : "No requests at the edge";
+  const about = data && data.statistics.sampleInterval > 1 ? "about " : "";
+  const hint = count ? `of ${about}${formatCompact(count)} requests` : "No requests at the edge";
   return (
     <Link to="/cache" search={rangeParameters(range)} className="overview-headline">
       <Stat

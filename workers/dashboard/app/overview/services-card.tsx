@@ -4,6 +4,7 @@ import type { Calculated } from "../api/queries.ts";
 import { Sparkline } from "../charts/sparkline.tsx";
 import { formatCount } from "../format/numbers.ts";
 import { exploreLink } from "../query/explore-link.ts";
+import { Sampling } from "../query/sampling.tsx";
 import { type Range, rangeParameters } from "../range/range.ts";
 import { ErrorShare, errorShare, formatLatency, formatRate } from "../services/figures.tsx";
 import { BASES, FAILED, OF_SERVICES } from "../services/requests.ts";
@@ -19,7 +20,7 @@ export function ServicesCard({ range, health }: Signals) {
     <Card
       flush
       title="Services"
-      about={health.data && caveatsOf(health.data)}
+      about={health.data && <Caveats {...health.data} />}
       actions={
         <Link to="/services" search={rangeParameters(range)}>
           Service map
@@ -32,13 +33,14 @@ export function ServicesCard({ range, health }: Signals) {
   );
 }
 
-function caveatsOf({ rows, totalGroups, statistics: { sampleInterval } }: Calculated): string {
-  return [
-    totalGroups > rows.length && `The busiest ${rows.length} of ${formatCount(totalGroups)}.`,
-    sampleInterval > 1 && `Estimated from one event in ${formatCount(sampleInterval)}.`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+function Caveats(result: Calculated) {
+  const { rows, totalGroups } = result;
+  return (
+    <>
+      {totalGroups > rows.length && `The busiest ${rows.length} of ${formatCount(totalGroups)}. `}
+      <Sampling of={result} />
+    </>
+  );
 }
 
 function ServiceTable({ services, range }: { services: Health[]; range: Range }) {

@@ -8,6 +8,7 @@ import { SECOND } from "#schemas/time";
 import { useGet } from "../api/hooks.ts";
 import { useCalculations } from "../api/queries.ts";
 import { ISSUES_PATH } from "../issues/summary.tsx";
+import { useExact } from "../query/sampling.tsx";
 import { type Range, rangeParameters } from "../range/range.ts";
 import { healthQuery } from "./health.ts";
 
@@ -28,7 +29,7 @@ export type Signals = ReturnType<typeof useSignals>;
 export function useSignals(range: Range) {
   return {
     range,
-    health: useCalculations(healthQuery(range)),
+    health: useCalculations({ ...healthQuery(range), resolution: useExact() }),
     alerts: useGet<Page<ShownAlert>>("/v1/alerts", { parameters: { limit: MAX_PAGE_ITEMS }, ...KEPT_FRESH }),
     issues: useGet<IssuePage>(ISSUES_PATH, {
       parameters: { status: "open", newSince: range.from, orderBy: "count", limit: LISTED },

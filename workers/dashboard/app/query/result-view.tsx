@@ -14,6 +14,7 @@ import type { QuestionWith } from "./question.ts";
 import { ResultCharts } from "./result-charts.tsx";
 import { ResultNumbers } from "./result-numbers.tsx";
 import { ResultTable } from "./result-table.tsx";
+import { Sampling } from "./sampling.tsx";
 
 export interface Presentation extends Annotated {
   display: Display;
@@ -38,7 +39,6 @@ interface Props extends Presentation {
   result: Calculated;
   /** A metric's name says nothing of its unit. */
   isMetric?: boolean;
-  onExact?(): void;
 }
 
 export interface Drawn extends Props {
@@ -47,11 +47,11 @@ export interface Drawn extends Props {
 
 /** A result in any display, and what it leaves out. */
 export function ResultView(props: Props) {
-  const { query, result, display, format, formats, isMetric, onExact } = props;
+  const { query, result, display, format, formats, isMetric } = props;
   const formatOf = (name: string) =>
     formats?.get(name) ?? format ?? (isMetric ? undefined : formatOfResult(query, name));
   const Shown = display === "table" ? ResultTable : display === "number" ? ResultNumbers : ResultCharts;
-  const { rows, totalGroups, statistics, warnings = [] } = result;
+  const { rows, totalGroups, warnings = [] } = result;
 
   return (
     <div className="result" data-display={display}>
@@ -61,15 +61,11 @@ export function ResultView(props: Props) {
           {warning}
         </Notice>
       ))}
-      {(statistics.sampleInterval > 1 || totalGroups > rows.length) && (
-        <small className="result-notes">
-          {totalGroups > rows.length &&
-            `The first ${formatCount(rows.length)} of ${formatCount(totalGroups)} groups. `}
-          {statistics.sampleInterval > 1 && (
-            <Sampled interval={statistics.sampleInterval} onExact={onExact} />
-          )}
-        </small>
-      )}
+      <small className="result-notes">
+        {totalGroups > rows.length &&
+          `The first ${formatCount(rows.length)} of ${formatCount(totalGroups)} groups. `}
+        {!isMetric && <Sampling of={result} />}
+      </small>
     </div>
   );
 }
@@ -79,19 +75,6 @@ function isEmpty({ query, result, display, names = headlineNames(query) }: Props
   if (display === "table" || display === "number") return result.rows.length === 0;
   return [...result.rows, ...(result.previous?.rows ?? [])].every((row) =>
     names.every((name) => numberOf(row, name) === null && binsOf(row, name).length === 0),
-  );
-}
-
-function Sampled({ interval, onExact }: { interval: number; onExact?(): void }) {
-  return (
-    <>
-      Estimated from a sample of 1 in {formatCount(interval)}.{" "}
-      {onExact && (
-        <button type="button" className="link" onClick={onExact}>
-          Get the exact result
-        </button>
-      )}
-    </>
   );
 }
 

@@ -1,8 +1,10 @@
 import { useState } from "react";
 import type { NewRelease, Release } from "#schemas/release";
-import { useChanges, useList } from "../api/hooks.ts";
+import type { Zone } from "#schemas/zone";
+import { useChanges, useWholeList } from "../api/hooks.ts";
+import { type Kind, PurgeFields, purgeOf } from "../cache/purge/purge-fields.tsx";
+import { ZONES_PATH } from "../cache/zones.ts";
 import { type Clock, useClock } from "../format/clock.ts";
-import { wordsOf } from "../ui/entries.ts";
 import { Field, SelectField } from "../ui/fields.tsx";
 import { type Entries, Form } from "../ui/form.tsx";
 import { MomentField } from "../ui/moment-field.tsx";
@@ -10,17 +12,17 @@ import { RELEASES_PATH } from "./verdict.tsx";
 
 export function MarkForm({ close, onMarked }: { close(): void; onMarked(id: string): void }) {
   const { create } = useChanges(RELEASES_PATH);
-  const zones = useList<{ id: string; name: string }>("/v1/zones").data ?? [];
-  const [zone, setZone] = useState("");
+  const zones = useWholeList<Zone>(ZONES_PATH).data ?? [];
+  const [zone, setZone] = useState<Zone>();
+  const [kind, setKind] = useState<Kind>("tags");
   const clock = useClock();
 
   async function mark(entries: Entries) {
-    const tags = wordsOf(entries.text("tags"));
     const body: NewRelease = {
       ...notesOf(entries, clock),
       version: entries.text("version"),
       service: entries.text("service").trim() || null,
-      purge: zone ? { zone, ...(tags.length > 0 ? { tags } : { everything: true }) } : undefined,
+      purge: zone && { zone: zone.id, ...purgeOf(entries, zone, kind) },
     };
     onMarked((await create<Release>(body)).id);
   }
@@ -33,18 +35,12 @@ export function MarkForm({ close, onMarked }: { close(): void; onMarked(id: stri
       {zones.length > 0 && (
         <SelectField
           label="Purge the cache of"
-          value={zone}
-          onChange={({ target }) => setZone(target.value)}
+          value={zone?.id ?? ""}
+          onChange={({ target }) => setZone(zones.find(({ id }) => id === target.value))}
           options={[["", "No zone"], ...zones.map(({ id, name }) => [id, name] as const)]}
         />
       )}
-      {zone && (
-        <Field
-          label="Tags to purge"
-          name="tags"
-          hint="With commas between. With none, everything in the zone is purged."
-        />
-      )}
+      {zone && <PurgeFields zone={zone} kind={kind} onKind={setKind} />}
     </Form>
   );
 }

@@ -4,7 +4,7 @@ import { useGet, useList } from "../api/hooks.ts";
 import { useValueOptions } from "../query/use-value-options.ts";
 import { can, useIdentity } from "../session/session.ts";
 import { Card } from "../ui/card.tsx";
-import { ChoiceFilter } from "../ui/choice-filter.tsx";
+import { ChoiceFilter, SinceFilter } from "../ui/choice-filter.tsx";
 import { Snippet } from "../ui/copy.tsx";
 import { DialogButton } from "../ui/dialog.tsx";
 import { ShowMore } from "../ui/show-more.tsx";
@@ -16,8 +16,11 @@ import { ReleasesSection } from "./section.tsx";
 import { RELEASES_PATH, ReleaseLink, ReleaseVerdict, worthComparing } from "./verdict.tsx";
 
 export function ReleasesPage() {
-  const { service, version } = useSearch({ from: "/app/releases" });
-  const releases = useList<Release>(RELEASES_PATH, { parameters: { service, version }, keepPrevious: true });
+  const { service, version, from, to } = useSearch({ from: "/app/releases" });
+  const releases = useList<Release>(RELEASES_PATH, {
+    parameters: { service, version, from, to },
+    keepPrevious: true,
+  });
   const warnings = useGet<{ warnings: string[] }>(RELEASES_PATH, { parameters: { limit: 1 } }).data?.warnings;
   const versions = [...new Set(releases.data?.map((release) => release.version))];
   const compared = worthComparing(releases.data ?? []);
@@ -40,6 +43,7 @@ export function ReleasesPage() {
       <div className="cluster">
         <ChoiceFilter parameter="service" label="Service" options={services} />
         <ChoiceFilter parameter="version" label="Version" options={versions.map((each) => [each, each])} />
+        <SinceFilter parameter="from" label="Deployed" />
       </div>
       <Card flush busy={releases.isPlaceholderData}>
         <Loaded query={releases}>

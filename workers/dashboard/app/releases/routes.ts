@@ -6,14 +6,14 @@ export const releasesRoutes = [
   createRoute({
     getParentRoute: () => appRoute,
     path: "/releases",
-    validateSearch: textParameters("service", "version"),
+    validateSearch: textParameters("service", "version", "from", "to"),
     component: lazyRouteComponent(() => import("./releases-page.tsx"), "ReleasesPage"),
   }),
   createRoute({
     getParentRoute: () => appRoute,
     path: "/releases/changes",
-    validateSearch: textParameters("q", "from", "to", "measure"),
-    component: lazyRouteComponent(() => import("./changes-page.tsx"), "ChangesPage"),
+    validateSearch: textParameters("q", "from", "to", "measure", "query", "significance", "minPoints"),
+    component: lazyRouteComponent(() => import("./changes/changes-page.tsx"), "ChangesPage"),
   }),
   createRoute({
     getParentRoute: () => appRoute,

@@ -18,6 +18,7 @@ import { Storage } from "./data/storage.tsx";
 import { UsageAndCost } from "./data/usage.tsx";
 import { Health } from "./install/health.tsx";
 import { Backup } from "./moves/backup.tsx";
+import { CopyIn } from "./moves/copy-in.tsx";
 import { Migrations } from "./moves/migrations.tsx";
 
 const anyone = () => true;
@@ -40,6 +41,7 @@ const GROUPS = {
     { section: "deletions", title: "Deletions", isFor: isAdmin, Content: Deletions },
     { section: "migrations", title: "Migrations", isFor: isAdmin, Content: Migrations },
     { section: "backup", title: "Backup", isFor: isAdmin, Content: Backup },
+    { section: "copy-in", title: "Copy in", isFor: isAdmin, Content: CopyIn },
   ],
   Configuration: [
     { section: "audit", title: "Audit log", isFor: isAdmin, Content: AuditLog },

@@ -1,4 +1,4 @@
-import { useNavigate } from "@tanstack/react-router";
+import { useLocation, useNavigate, useParams } from "@tanstack/react-router";
 import { DEFAULT_ENVIRONMENT, DEFAULT_WORKSPACE } from "#schemas/access";
 import type { Environment } from "#schemas/environment";
 import { SYSTEM_TENANT } from "#schemas/journal";
@@ -10,6 +10,7 @@ import { ownsInstall, useIdentity } from "../session/session.ts";
 import { Select } from "../ui/fields.tsx";
 
 const parameters = { limit: String(MAX_PAGE_ITEMS) };
+const OWN_IDS = /(?<!template)Id$/;
 
 export function PlaceSwitcher() {
   const identity = useIdentity();
@@ -24,8 +25,13 @@ export function PlaceSwitcher() {
   // An install with one team is spared the menu, and reaches Headland's own events from its health.
   const isShown = ({ id }: Workspace) => id !== SYSTEM_TENANT.workspace || id === identity.workspace.id;
   const hasChoice = workspaces.filter(isShown).length > 1;
+  // An alert, a zone or a trace is of one environment, so its page gives way to its section's.
+  const isOfOneThing = Object.keys(useParams({ strict: false })).some((name) => OWN_IDS.test(name));
+  const section = `/${useLocation().pathname.split("/")[1]}`;
   const go = (place: Place) =>
-    navigate({ to: ".", search: (search) => ({ ...search, ...place, event: undefined }) });
+    isOfOneThing
+      ? navigate({ to: section, search: place })
+      : navigate({ to: ".", search: (search) => ({ ...search, ...place, event: undefined }) });
 
   return (
     <div className="place-switcher">

@@ -2,18 +2,17 @@ import { Link } from "@tanstack/react-router";
 import type { StoredEvent } from "#schemas/event";
 import { Notice } from "../ui/status.tsx";
 import { failureOf } from "./fields.ts";
-import { issueLink, traceLink } from "./links.ts";
+import { issueLink, spanLink } from "./links.ts";
 import { byIssue, firstFailure } from "./waterfall/reading.ts";
 import type { Tree } from "./waterfall/tree.ts";
 
 interface Props {
-  traceId: string;
   tree: Tree;
   logs: StoredEvent[];
 }
 
 /** Where a trace went wrong, with the way to the issue that is nearest to that place. */
-export function Failures({ traceId, tree, logs }: Props) {
+export function Failures({ tree, logs }: Props) {
   const span = firstFailure(tree);
   const nearest = span ? [span.event, ...span.logs] : [];
   const [issueId, thrown] = byIssue([...nearest, ...logs, ...tree.spans.map(({ event }) => event)])[0] ?? [];
@@ -22,7 +21,7 @@ export function Failures({ traceId, tree, logs }: Props) {
 
   const links = (
     <span className="traces-failure-links">
-      {span && <Link {...traceLink(traceId, span.key)}>Show the span</Link>}
+      {span && <Link {...spanLink(span.key)}>Show the span</Link>}
       {issueId && <Link {...issueLink(issueId)}>Open the issue</Link>}
     </span>
   );

@@ -15,8 +15,13 @@ export function searchFor(fields: Record<string, FieldValue | null | undefined>)
 export const tracesLink = (q: string, range: Range, view: { order?: "slowest"; show?: "failed" } = {}) =>
   linkOptions({ to: "/traces", search: { q, ...rangeParameters(range), ...view } });
 
-export const traceLink = (traceId: string, span?: string) =>
-  linkOptions({ to: "/traces/$traceId", params: { traceId }, search: { span } });
+/** `at` is any time in the trace. It lets the page look there first. */
+export const traceLink = (traceId: string, { span, at }: { span?: string; at?: number } = {}) =>
+  linkOptions({ to: "/traces/$traceId", params: { traceId }, search: { span, at: at?.toFixed() } });
+
+/** Another span of the trace that is on show. */
+export const spanLink = (span: string) =>
+  linkOptions({ from: "/traces/$traceId", to: ".", search: ({ at, folded }) => ({ at, folded, span }) });
 
 export const issueLink = (issueId: string) => linkOptions({ to: "/issues/$issueId", params: { issueId } });
 

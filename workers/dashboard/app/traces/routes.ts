@@ -12,13 +12,13 @@ export const tracesRoutes = [
   createRoute({
     getParentRoute: () => appRoute,
     path: "/traces/$traceId",
-    validateSearch: textParameters("span", "tab", "find", "zoom"),
+    validateSearch: textParameters("at", "span", "folded", "tab", "find", "zoom"),
     component: lazyRouteComponent(() => import("./trace-page.tsx"), "TracePage"),
   }),
   createRoute({
     getParentRoute: () => appRoute,
     path: "/services",
-    validateSearch: textParameters("from", "to", "tab"),
+    validateSearch: textParameters("from", "to", "tab", "dataset"),
     component: lazyRouteComponent(() => import("../services/services-page.tsx"), "ServicesPage"),
   }),
 ] as const;

@@ -94,7 +94,7 @@ export function SpanDetail({ span, onZoom, onClose }: Props) {
       <Listing title="Links" items={objectsIn(event, "span.links").filter(({ traceId }) => traceId)}>
         {({ traceId, spanId }) => [
           "Trace",
-          <Link key="link" {...traceLink(asText(traceId), asText(spanId))} className="mono">
+          <Link key="link" {...traceLink(asText(traceId), { span: asText(spanId) })} className="mono">
             {asText(traceId)}
           </Link>,
         ]}

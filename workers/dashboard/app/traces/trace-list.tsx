@@ -58,7 +58,7 @@ function TraceTable({ traces }: { traces: TraceSummary[] }) {
       label="Traces"
       rows={traces}
       rowId={({ traceId }) => traceId}
-      onRowClick={({ traceId }) => navigate(traceLink(traceId))}
+      onRowClick={({ traceId, timestamp }) => navigate(traceLink(traceId, { at: timestamp }))}
       columns={[
         {
           id: "time",
@@ -70,9 +70,9 @@ function TraceTable({ traces }: { traces: TraceSummary[] }) {
           id: "name",
           header: "Trace",
           grow: true,
-          cell: ({ traceId, name, path, service, errors, services }) => (
+          cell: ({ traceId, timestamp, name, path, service, errors, services }) => (
             <div className="traces-name">
-              <Link {...traceLink(traceId)} className="plain-link clip">
+              <Link {...traceLink(traceId, { at: timestamp })} className="plain-link clip">
                 <strong>{name ?? traceId}</strong> {path}
               </Link>
               {errors > 0 && <Badge tone="danger">{formatCount(errors)} failed</Badge>}

@@ -5,18 +5,17 @@ import { LevelBadge } from "../ui/badge.tsx";
 import { ShowMore } from "../ui/show-more.tsx";
 import { DataTable } from "../ui/table.tsx";
 import { failureOf, formatOffset, textIn } from "./fields.ts";
-import { eventLink, issueLink, traceLink } from "./links.ts";
+import { eventLink, issueLink, spanLink } from "./links.ts";
 import type { Tree } from "./waterfall/tree.ts";
 
 const PAGE_LOGS = 200;
 
 interface Props {
-  traceId: string;
   tree: Tree;
   logs: StoredEvent[];
 }
 
-export function TraceLogs({ traceId, tree, logs }: Props) {
+export function TraceLogs({ tree, logs }: Props) {
   const [shown, setShown] = useState(PAGE_LOGS);
   const spanOf = (log: StoredEvent) => tree.byKey.get(textIn(log, "spanId") ?? "");
   return (
@@ -44,7 +43,7 @@ export function TraceLogs({ traceId, tree, logs }: Props) {
               const span = spanOf(log);
               return (
                 span && (
-                  <Link {...traceLink(traceId, span.key)} className="traces-log-span clip">
+                  <Link {...spanLink(span.key)} className="traces-log-span clip">
                     {span.name}
                   </Link>
                 )

@@ -4,7 +4,6 @@ import { useMemo } from "react";
 import type { Trace } from "#schemas/query-trace";
 import { HOUR } from "#schemas/time";
 import { hasStatus } from "../api/client.ts";
-import { useGet } from "../api/hooks.ts";
 import { formatCount, formatDuration, plural } from "../format/numbers.ts";
 import { exploreLink } from "../query/explore-link.ts";
 import { Badge } from "../ui/badge.tsx";
@@ -18,6 +17,7 @@ import { Time } from "../ui/time.tsx";
 import { Failures } from "./failures.tsx";
 import { around, searchFor } from "./links.ts";
 import { TraceLogs } from "./trace-logs.tsx";
+import { useTrace } from "./use-trace.ts";
 import { toTree } from "./waterfall/tree.ts";
 import { Waterfall } from "./waterfall/waterfall.tsx";
 
@@ -25,23 +25,31 @@ const parent = <Link to="/traces">Traces</Link>;
 
 export function TracePage() {
   const { traceId } = useParams({ from: "/app/traces/$traceId" });
-  const trace = useGet<Trace>(`/v1/traces/${encodeURIComponent(traceId)}`);
-  if (trace.data) return <LoadedTrace key={traceId} traceId={traceId} trace={trace.data} />;
+  const { whole, shown } = useTrace(traceId);
+  const unsearched = whole.data ? null : whole.error;
+  if (shown) return <LoadedTrace key={traceId} traceId={traceId} trace={shown} unsearched={unsearched} />;
   return (
     <Page title="Trace" parent={parent}>
-      {hasStatus(trace.error, 404) ? (
+      {hasStatus(whole.error, 404) ? (
         <Empty title="This trace is not stored">
           Nothing has the id <code>{traceId}</code>. It may be in another environment, sampled out, or past
           retention.
         </Empty>
       ) : (
-        <Loaded query={trace}>{() => null}</Loaded>
+        <Loaded query={whole}>{() => null}</Loaded>
       )}
     </Page>
   );
 }
 
-function LoadedTrace({ traceId, trace }: { traceId: string; trace: Trace }) {
+interface Props {
+  traceId: string;
+  trace: Trace;
+  /** Why only a part of the time that is retained was looked through. */
+  unsearched: Error | null;
+}
+
+function LoadedTrace({ traceId, trace, unsearched }: Props) {
   const tree = useMemo(() => toTree(trace), [trace]);
   const tabs = {
     spans: `Spans (${formatCount(tree.spans.length)})`,
@@ -81,7 +89,13 @@ function LoadedTrace({ traceId, trace }: { traceId: string; trace: Trace }) {
           This trace is too large to show whole. Its later events are in Explore.
         </Notice>
       )}
-      <Failures traceId={traceId} tree={tree} logs={trace.logs} />
+      {unsearched && (
+        <Notice tone="warning">
+          This is the trace within an hour of the event that led here. The search for more of it failed:{" "}
+          {unsearched.message}
+        </Notice>
+      )}
+      <Failures tree={tree} logs={trace.logs} />
       {root ? (
         <ParameterTabs label="Trace" name="tab" tabs={tabs} />
       ) : (
@@ -91,7 +105,7 @@ function LoadedTrace({ traceId, trace }: { traceId: string; trace: Trace }) {
         <Waterfall tree={tree} />
       ) : (
         <Card flush>
-          <TraceLogs traceId={traceId} tree={tree} logs={trace.logs} />
+          <TraceLogs tree={tree} logs={trace.logs} />
         </Card>
       )}
     </Page>

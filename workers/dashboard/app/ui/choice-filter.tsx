@@ -1,3 +1,5 @@
+import { useClock } from "../format/clock.ts";
+import { resolve } from "../range/range.ts";
 import { Select } from "./fields.tsx";
 import { useParameter } from "./use-parameter.ts";
 
@@ -25,4 +27,19 @@ export function ChoiceFilter({ parameter, label, any = `Any ${label.toLowerCase(
       onChange={({ target }) => setValue(target.value)}
     />
   );
+}
+
+const LAST = { "-1h": "hour", "-24h": "day", "-7d": "week", "-30d": "30 days" };
+
+/** A choice of how far back a list reaches. The label is what happened then, such as "Deployed". */
+export function SinceFilter({ parameter, label }: Pick<Props, "parameter" | "label">) {
+  const options: Options = Object.entries(LAST).map(([offset, span]) => [
+    offset,
+    `${label} in the last ${span}`,
+  ]);
+  const [from = ""] = useParameter(parameter);
+  const clock = useClock();
+  const linked = !(from in LAST) && resolve({ from, to: "now" });
+  if (linked) options.push([from, `${label} since ${clock.dayAndTime(linked.from)}`]);
+  return <ChoiceFilter parameter={parameter} label={label} any={`${label} at any time`} options={options} />;
 }

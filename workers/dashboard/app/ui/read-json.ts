@@ -21,11 +21,13 @@ export function readJson(text: string, subject: string): unknown {
   return JSON.parse(text);
 }
 
+export function checkSize({ name, size }: File, mostBytes: number): void {
+  if (size > mostBytes)
+    throw new Error(`${name} has ${formatBytes(size)}, and ${formatBytes(mostBytes)} is the most.`);
+}
+
 export async function readJsonFile(file: File): Promise<unknown> {
-  if (file.size > MAX_JSON_BODY_BYTES)
-    throw new Error(
-      `${file.name} has ${formatBytes(file.size)}, and ${formatBytes(MAX_JSON_BODY_BYTES)} is the most.`,
-    );
+  checkSize(file, MAX_JSON_BODY_BYTES);
   const text = await textOf(file);
   const garbled = text.split("\n").findIndex((line) => line.includes("\ufffd"));
   if (garbled >= 0) throw new Error(`${file.name} is not UTF-8 at line ${garbled + 1}. Save it as UTF-8.`);

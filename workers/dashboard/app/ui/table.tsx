@@ -7,8 +7,9 @@ import {
   tableFeatures,
   useTable,
 } from "@tanstack/react-table";
-import { type MouseEvent, type ReactNode, useMemo, useState } from "react";
+import { type MouseEvent, type ReactNode, useMemo } from "react";
 import { Icon } from "./icons.tsx";
+import { usePartParameter } from "./use-parameter.ts";
 import { useSelection } from "./use-selection.tsx";
 
 type SortKey = string | number | boolean | null | undefined;
@@ -39,7 +40,7 @@ interface Props<Row> {
   rowId(row: Row, index: number): string;
   empty?: ReactNode;
   initialSort?: Sort;
-  /** With `onSort`, for an order that the address holds. */
+  /** With `onSort`, for an order that the page keeps itself. */
   sort?: Sort;
   onSort?(sort: Sort): void;
   /** The rows come in their order already. */
@@ -61,8 +62,8 @@ function compare(a: unknown, b: unknown): number {
 
 export function DataTable<Row>(props: Props<Row>) {
   const { label, rows, columns, rowId, empty = "Nothing to show.", onRowClick } = props;
-  const [ownSort, setOwnSort] = useState(props.initialSort);
-  const sort = props.onSort ? (props.sort ?? props.initialSort) : ownSort;
+  const [ownSort, setOwnSort] = useSortInAddress(props);
+  const sort = (props.onSort ? props.sort : ownSort) ?? props.initialSort;
   const sorting = useMemo(() => (sort ? [sort] : []), [sort]);
   const data = rows.map((item, index) => ({ item, id: rowId(item, index) }));
 
@@ -133,6 +134,17 @@ export function DataTable<Row>(props: Props<Row>) {
       </table>
     </div>
   );
+}
+
+/** A column's id, after a minus if the order is descending. A link may name one that the table no longer has. */
+function useSortInAddress<Row>({ label, columns }: Props<Row>) {
+  const [text = "", setText] = usePartParameter("sort", label);
+  const id = text.replace(/^-/, "");
+  const isKnown = columns.some((column) => column.id === id && column.sortBy);
+  return [
+    useMemo(() => (isKnown ? { id, desc: text !== id } : undefined), [isKnown, id, text]),
+    (sort: Sort) => setText(sort.desc ? `-${sort.id}` : sort.id),
+  ] as const;
 }
 
 function Heading<Row>({ column, sort, onToggle }: { column: Column<Row>; sort?: Sort; onToggle(): void }) {

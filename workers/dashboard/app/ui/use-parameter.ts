@@ -1,4 +1,5 @@
 import { useNavigate, useSearch } from "@tanstack/react-router";
+import { createContext, use } from "react";
 
 interface Options {
   /** For a change that Back should not step through. */
@@ -21,4 +22,12 @@ export function useParameter(name: string) {
     typeof value === "string" && value !== "" ? value : undefined,
     (next: string | undefined, options?: Options) => set({ [name]: next }, options),
   ] as const;
+}
+
+/** Tells apart the parameters of parts that a page has several of, such as a dashboard's panels. */
+export const PartPrefix = createContext("");
+
+/** How one chart or table is shown, under a name such as `sort.services` or `panel2.sort.results`. */
+export function usePartParameter(...words: string[]) {
+  return useParameter(use(PartPrefix) + words.join(".").toLowerCase().replaceAll(" ", "-"));
 }

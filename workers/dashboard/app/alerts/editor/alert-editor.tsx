@@ -6,6 +6,7 @@ import { Card } from "../../ui/card.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Checkbox, Field, TextArea } from "../../ui/fields.tsx";
 import { Form } from "../../ui/form.tsx";
+import { Failure } from "../../ui/status.tsx";
 import { ChannelChoices } from "../channels/channel-choices.tsx";
 import { ChannelForm } from "../channels/channel-form.tsx";
 import { useChannels } from "../data.ts";
@@ -27,7 +28,7 @@ interface Props {
 export function AlertEditor({ initial, submit, save, cancel }: Props) {
   const [draft, setDraft] = useState(() => settled(initial));
   const [isAddingChannel, setIsAddingChannel] = useState(false);
-  const channels = useChannels().data;
+  const { data: channels, error, refetch } = useChannels();
   const change = (changes: Partial<NewAlert>) => setDraft((now) => settled({ ...now, ...changes }));
   const closeDialog = () => setIsAddingChannel(false);
   // A channel that has been deleted has no box to untick.
@@ -66,6 +67,7 @@ export function AlertEditor({ initial, submit, save, cancel }: Props) {
             value={draft.description ?? ""}
             onChange={({ target }) => change({ description: target.value || null })}
           />
+          <Failure error={error} retry={refetch} />
           <ChannelChoices
             legend="Tell"
             channels={channels ?? []}

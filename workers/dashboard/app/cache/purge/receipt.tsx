@@ -1,6 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import type { TracedReceipt } from "#schemas/purge-history";
 import { formatCount, formatDuration, plural } from "../../format/numbers.ts";
+import { traceLink } from "../../traces/links.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { RowsTable } from "../../ui/list-table.tsx";
 import { Meter } from "../../ui/meter.tsx";
@@ -32,12 +33,8 @@ export function Receipt({ zone, id }: ZoneProps & { id: string }) {
   );
 }
 
-export function TraceLink({ traceId }: Pick<TracedReceipt, "traceId">) {
-  return (
-    <Link to="/traces/$traceId" params={{ traceId }}>
-      Trace
-    </Link>
-  );
+export function TraceLink({ traceId, createdAt }: Pick<TracedReceipt, "traceId" | "createdAt">) {
+  return <Link {...traceLink(traceId, { at: createdAt })}>Trace</Link>;
 }
 
 function progressOf(receipt: TracedReceipt): string {

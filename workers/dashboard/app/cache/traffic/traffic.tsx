@@ -6,6 +6,7 @@ import { toSeries } from "../../charts/series.ts";
 import { TimeChart } from "../../charts/time-chart.tsx";
 import { formatCount, formatDuration, formatPercent } from "../../format/numbers.ts";
 import { exploreLink } from "../../query/explore-link.ts";
+import { Sampling, useExact } from "../../query/sampling.tsx";
 import type { Range } from "../../range/range.ts";
 import { RangePicker } from "../../range/range-picker.tsx";
 import { useRange } from "../../range/use-range.ts";
@@ -33,7 +34,7 @@ const OUTCOMES = {
 
 export function Traffic({ zone }: ZoneProps) {
   const [range, setRange] = useRange("-24h");
-  const selection = { timeframe: range, search: requestsOf(zone) };
+  const selection = { timeframe: range, search: requestsOf(zone), resolution: useExact() };
   const traffic = useCalculations({
     ...selection,
     interval: "auto",
@@ -48,15 +49,16 @@ export function Traffic({ zone }: ZoneProps) {
       { operator: "p95", key: "origin.duration", alias: "originMs" },
     ],
   });
-  const sampleInterval = traffic.data?.statistics.sampleInterval ?? 1;
 
   return (
     <>
       <Warnings zone={zone} />
       <div className="spread">
         <span>
-          <Link {...exploreLink(selection)}>Open these requests in Explore</Link>
-          {sampleInterval > 1 && <small> Estimated from one in {formatCount(sampleInterval)}.</small>}
+          <Link {...exploreLink(selection)}>Open these requests in Explore</Link>{" "}
+          <small>
+            <Sampling of={traffic.data} />
+          </small>
         </span>
         <RangePicker range={range} onChange={setRange} />
       </div>

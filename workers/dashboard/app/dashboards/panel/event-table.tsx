@@ -1,16 +1,19 @@
 import { Link } from "@tanstack/react-router";
+import type { StoredEvent } from "#schemas/event";
 import type { EventsResult, Query } from "#schemas/query";
 import { usePost } from "../../api/hooks.ts";
 import { QUERY_PATH } from "../../api/queries.ts";
 import { summarise } from "../../explore/events/summary.ts";
+import { formatNumber } from "../../format/numbers.ts";
+import { formatOfField } from "../../query/display.ts";
 import { exploreLink } from "../../query/explore-link.ts";
 import { refreshMs } from "../../range/range.ts";
 import { LevelBadge } from "../../ui/badge.tsx";
 import { Loaded } from "../../ui/status.tsx";
-import { DataTable } from "../../ui/table.tsx";
+import { type Column, DataTable } from "../../ui/table.tsx";
 import { Time } from "../../ui/time.tsx";
 
-const USUAL_LIMIT = 20;
+export const USUAL_LIMIT = 20;
 
 export function EventTable({ query }: { query: Query }) {
   const read = usePost<EventsResult>(
@@ -18,6 +21,7 @@ export function EventTable({ query }: { query: Query }) {
     { ...query, limit: query.limit ?? USUAL_LIMIT },
     { refetchInterval: (last) => refreshMs(query.timeframe, last?.statistics.elapsedMs) },
   );
+  const { value: orderedBy = "timestamp" } = query.orderBy ?? {};
   return (
     <Loaded query={read}>
       {({ events }) => (
@@ -44,9 +48,16 @@ export function EventTable({ query }: { query: Query }) {
             },
             { id: "service", header: "Service", wideOnly: true, cell: ({ service }) => service },
             { id: "event", header: "Event", grow: true, cell: (event) => summarise(event).text },
+            ...(orderedBy === "timestamp" ? [] : [columnOf(orderedBy)]),
           ]}
         />
       )}
     </Loaded>
   );
+}
+
+function columnOf(field: string): Column<StoredEvent> {
+  const format = formatOfField(field) ?? formatNumber;
+  const cell = ({ [field]: value }: StoredEvent) => (typeof value === "number" ? format(value) : value);
+  return { id: "order", header: field, numeric: true, cell };
 }

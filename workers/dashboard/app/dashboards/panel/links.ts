@@ -6,7 +6,7 @@ import { chartOf, DISPLAY_OF } from "./look.ts";
 
 export function exploreLinkOf(panel: Panel, view: View) {
   const query = queryIn(view, panel);
-  return anyExploreLink(query, query.view === "events" ? undefined : DISPLAY_OF[chartOf(panel)]);
+  return anyExploreLink(query, { display: query.view === "events" ? undefined : DISPLAY_OF[chartOf(panel)] });
 }
 
 export function alertLinkOf(panel: Panel, view: View) {

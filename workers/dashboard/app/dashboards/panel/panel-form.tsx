@@ -9,6 +9,7 @@ import { Form } from "../../ui/form.tsx";
 import type { View } from "../view.ts";
 import { chartOf, chartsFor, DISPLAY_OF, titleOf } from "./look.ts";
 import { PanelCard } from "./panel-card.tsx";
+import { ListFields, OwnTimeField } from "./query-fields.tsx";
 
 const UNITS = { auto: "That of the field", ms: "Milliseconds", percent: "Percent", bytes: "Bytes" };
 
@@ -55,6 +56,10 @@ export function PanelForm({ initial, variables, view, save, cancel }: Props) {
           value={panel.unit ?? "auto"}
           onChange={(unit) => change({ unit: unit === "auto" ? undefined : unit })}
         />
+        <OwnTimeField query={query} onChange={(next) => change({ query: next })} />
+        {query.view === "events" && (
+          <ListFields query={query} range={view.range} onChange={(next) => change({ query: next })} />
+        )}
       </div>
       {query.view === "events" ? (
         <SearchBox
@@ -64,7 +69,11 @@ export function PanelForm({ initial, variables, view, save, cancel }: Props) {
           eager
         />
       ) : (
-        <AnyQueryBuilder value={query} onChange={(next) => change({ query: next })} range={view.range} />
+        <AnyQueryBuilder
+          value={query}
+          onChange={(next) => change({ query: { ...next, timeframe: query.timeframe } })}
+          range={view.range}
+        />
       )}
       <div className="dashboards-choices">
         {numbers.length > 1 &&

@@ -5,15 +5,17 @@ import { useCalculations } from "../../api/queries.ts";
 import { cellOf, groupName } from "../../charts/series.ts";
 import { QueryBuilder } from "../../query/builder/query-builder.tsx";
 import { DISPLAYS } from "../../query/display.ts";
-import { exploreLink } from "../../query/explore-link.ts";
+import { exploreLink, queryParameter } from "../../query/explore-link.ts";
 import { FilterValue } from "../../query/field-table.tsx";
 import { calculationsOf } from "../../query/question.ts";
+import { rangeParameters } from "../../range/range.ts";
+import { FAILED } from "../../services/requests.ts";
 import { Card } from "../../ui/card.tsx";
 import { Segments } from "../../ui/fields.tsx";
 import { Icon } from "../../ui/icons.tsx";
-import { Exactness } from "../exactness.tsx";
 import { areaParameter, readArea } from "../outliers/area.ts";
 import { Outliers } from "../outliers/outliers.tsx";
+import { Subset } from "../outliers/subset.tsx";
 import { chartQuery, chartQuestion } from "../queries.ts";
 import type { View } from "../view.ts";
 import { ResultCard } from "./result-card.tsx";
@@ -33,7 +35,6 @@ export function ChartTab({ view }: { view: View }) {
 
   return (
     <>
-      {" "}
       <Card className="explore-builder">
         <QueryBuilder
           value={chartQuestion(view)}
@@ -46,7 +47,7 @@ export function ChartTab({ view }: { view: View }) {
         view={view}
         query={query}
         read={read}
-        about={<Exactness view={view} statistics={read.data?.statistics} hint={isChart ? hint : undefined} />}
+        about={isChart && <span className="wide-only">{hint}</span>}
         actions={
           <Segments
             legend="Display"
@@ -61,7 +62,35 @@ export function ChartTab({ view }: { view: View }) {
         groupCell={(key, row) => <GroupCell view={view} field={key} row={row} />}
         hasTotals={!dragged}
       />
-      {area && dragged && <Outliers view={view} area={area} heatmap={dragged} />}
+      {area && dragged ? <Outliers view={view} area={area} heatmap={dragged} /> : <Further view={view} />}
+    </>
+  );
+}
+
+/** The questions that a chart leads to. */
+function Further({ view }: { view: View }) {
+  const { explain } = view.parameters;
+  const asked = {
+    q: view.search,
+    query: queryParameter(view.question) ?? "{}",
+    ...rangeParameters(view.range),
+  };
+  return (
+    <>
+      <div className="cluster">
+        <button
+          type="button"
+          className="button small"
+          aria-expanded={explain !== undefined}
+          onClick={() => view.change({ explain: explain ? undefined : FAILED })}
+        >
+          Explain the failures
+        </button>
+        <Link to="/releases/changes" search={asked} className="button small">
+          Find change points
+        </Link>
+      </div>
+      {explain && <Subset view={view} subset={explain} />}
     </>
   );
 }

@@ -53,13 +53,7 @@ export function ResultCard({
           const shown = { ...presentation, query, result, display };
           return (
             <>
-              <ResultView
-                {...shown}
-                height={CHART_PX}
-                markers={markers}
-                onZoom={view.setRange}
-                onExact={() => view.setExact(true)}
-              />
+              <ResultView {...shown} height={CHART_PX} markers={markers} onZoom={view.setRange} />
               {hasTotals && result.intervalMs !== undefined && result.rows.length > 0 && (
                 <div className="explore-totals">
                   <ResultTable {...shown} formatOf={formatOf} />

@@ -2,6 +2,7 @@ import { Link, useRouter } from "@tanstack/react-router";
 import type { StoredEvent } from "#schemas/event";
 import { FieldAction, FieldTable } from "../../query/field-table.tsx";
 import { between, resolve } from "../../range/range.ts";
+import { traceLink } from "../../traces/links.ts";
 import { CopyButton } from "../../ui/copy.tsx";
 import { Icon } from "../../ui/icons.tsx";
 import { tabParameter, type View } from "../view.ts";
@@ -42,7 +43,7 @@ export function EventDetail({ event, view }: { event: StoredEvent; view: View })
         <button
           type="button"
           className="button small"
-          onClick={() => view.change({ around: scopesOf(event)[0] })}
+          onClick={() => view.change({ around: scopesOf(event)[0] }, { replace: true })}
         >
           Surrounding lines
         </button>
@@ -56,7 +57,7 @@ export function EventDetail({ event, view }: { event: StoredEvent; view: View })
 }
 
 export function TraceLink({
-  event: { traceId, spanId },
+  event: { traceId, spanId, timestamp },
   className,
 }: {
   event: StoredEvent;
@@ -64,12 +65,7 @@ export function TraceLink({
 }) {
   if (traceId === undefined) return null;
   return (
-    <Link
-      to="/traces/$traceId"
-      params={{ traceId: String(traceId) }}
-      search={{ span: spanId?.toString() }}
-      className={className}
-    >
+    <Link {...traceLink(String(traceId), { span: spanId?.toString(), at: timestamp })} className={className}>
       <Icon name="trace" />
       Open the trace
     </Link>

@@ -6,12 +6,18 @@ import { Icon } from "../../ui/icons.tsx";
 import type { View } from "../view.ts";
 import { columnsOf } from "./columns.ts";
 
-/** The names of the columns, with the ways to add one, remove one, and put its greatest values first. */
+/** The names of the columns, with the ways to add one, remove one, and order the events by it. */
 export function ListHeading({ view, isSortable }: { view: View; isSortable?: boolean }) {
   const { names, before, after, toggle } = columnsOf(view);
   const body = isSortable ? { timeframe: view.range } : undefined;
   const fields = usePost<FieldSuggestions>("/v1/query/fields", body, { staleTime: MINUTE }).data?.items ?? [];
   const order = view.parameters.order ?? "timestamp";
+  const isRising = view.parameters.direction === "asc";
+  const orderBy = (name: string) =>
+    view.change({
+      order: name === "timestamp" ? undefined : name,
+      direction: name === order && !isRising ? "asc" : undefined,
+    });
 
   function title(name: string, text = name) {
     const isNumber =
@@ -23,10 +29,10 @@ export function ListHeading({ view, isSortable }: { view: View; isSortable?: boo
         className="event-sort"
         aria-label={`Order by ${text}`}
         aria-pressed={name === order}
-        onClick={() => view.change({ order: name === "timestamp" ? undefined : name })}
+        onClick={() => orderBy(name)}
       >
         <span className="clip">{text}</span>
-        {name === order && <Icon name="chevronDown" />}
+        {name === order && <Icon name={isRising ? "chevronUp" : "chevronDown"} />}
       </button>
     );
   }

@@ -1,4 +1,3 @@
-import { useState } from "react";
 import type { StoredEvent } from "#schemas/event";
 import { MAX_PAGE_ITEMS } from "#schemas/limits";
 import type { Surroundings as Lines } from "#schemas/query-explore";
@@ -21,7 +20,10 @@ export const scopesOf = (event: StoredEvent) => [...SOURCES.filter((name) => nam
 export function Surroundings({ event, view }: { event: StoredEvent; view: View }) {
   const scopes = scopesOf(event);
   const scope = scopes.find((each) => each === view.parameters.around) ?? EVERYTHING;
-  const [counts, setCounts] = useState({ before: STEP, after: STEP });
+  const counts = {
+    before: Number(view.parameters.before) || STEP,
+    after: Number(view.parameters.after) || STEP,
+  };
   const filters = scope === EVERYTHING ? [] : [{ key: scope, operation: "eq", value: event[scope] }];
   const read = usePost<Lines>("/v1/query/around", {
     id: event.id,
@@ -30,7 +32,8 @@ export function Surroundings({ event, view }: { event: StoredEvent; view: View }
     ...counts,
   });
   const answered = useAnswered(scope, read);
-  const close = () => view.change({ around: undefined }, { replace: true });
+  const close = () =>
+    view.change({ around: undefined, before: undefined, after: undefined }, { replace: true });
 
   const more = (lines: Lines, side: "before" | "after", label: string) =>
     lines[side].length === counts[side] &&
@@ -38,7 +41,12 @@ export function Surroundings({ event, view }: { event: StoredEvent; view: View }
       <button
         type="button"
         className="button quiet small"
-        onClick={() => setCounts({ ...counts, [side]: Math.min(counts[side] + 2 * STEP, MAX_PAGE_ITEMS) })}
+        onClick={() =>
+          view.change(
+            { [side]: String(Math.min(counts[side] + 2 * STEP, MAX_PAGE_ITEMS)) },
+            { replace: true },
+          )
+        }
       >
         {label}
       </button>

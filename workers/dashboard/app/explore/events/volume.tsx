@@ -7,9 +7,9 @@ import { numberOf, toSeries } from "../../charts/series.ts";
 import { TimeChart } from "../../charts/time-chart.tsx";
 import { useReleaseMarkers } from "../../charts/use-release-markers.ts";
 import { formatCount, plural } from "../../format/numbers.ts";
+import { Sampling } from "../../query/sampling.tsx";
 import { Card } from "../../ui/card.tsx";
 import { Loading, Notice } from "../../ui/status.tsx";
-import { Exactness } from "../exactness.tsx";
 import type { View } from "../view.ts";
 
 const NO_LEVEL = "no level";
@@ -50,7 +50,7 @@ export function Volume({ view, read: { data, isLoading, isPlaceholderData }, sta
     .map((each, row) => ({ ...each, note: formatCount(totals[row] ?? 0) }))
     .sort((a, b) => STACKING.indexOf(a.name) - STACKING.indexOf(b.name));
   const countExactly = (
-    <button type="button" className="link" onClick={() => view.setExact(true)}>
+    <button type="button" className="link" onClick={() => view.change({ resolution: "exact" })}>
       Count exactly
     </button>
   );
@@ -59,7 +59,9 @@ export function Volume({ view, read: { data, isLoading, isPlaceholderData }, sta
     <Card
       className="volume"
       title={`${sampleInterval > 1 ? "About " : ""}${plural(total, "event")}`}
-      about={<Exactness view={view} statistics={data.statistics} hint="Drag to zoom" />}
+      about={
+        view.resolution === "exact" ? <Sampling of={data} /> : <span className="wide-only">Drag to zoom</span>
+      }
       actions={status}
       busy={isPlaceholderData}
     >

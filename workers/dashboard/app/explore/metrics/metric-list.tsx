@@ -1,5 +1,4 @@
 import { Link } from "@tanstack/react-router";
-import { useState } from "react";
 import { MAX_PAGE_ITEMS } from "#schemas/limits";
 import type { MetricInfo } from "#schemas/metric-query";
 import { useList } from "../../api/hooks.ts";
@@ -12,11 +11,12 @@ import { Empty } from "../../ui/empty.tsx";
 import { ShowMore } from "../../ui/show-more.tsx";
 import { Loaded } from "../../ui/status.tsx";
 import { DataTable } from "../../ui/table.tsx";
+import { TextFilter } from "../../ui/text-filter.tsx";
 import { Ago } from "../../ui/time.tsx";
 import type { View } from "../view.ts";
 
-export function MetricList({ view: { range } }: { view: View }) {
-  const [text, setText] = useState("");
+export function MetricList({ view: { range, parameters } }: { view: View }) {
+  const text = parameters.metric?.toLowerCase() ?? "";
   const list = useList<MetricInfo>("/v1/metrics", {
     parameters: { ...range, limit: MAX_PAGE_ITEMS },
     keepPrevious: true,
@@ -34,14 +34,7 @@ export function MetricList({ view: { range } }: { view: View }) {
     );
   }
 
-  const find = (
-    <input
-      aria-label="Find a metric"
-      placeholder="Find a metric"
-      value={text}
-      onChange={({ target }) => setText(target.value)}
-    />
-  );
+  const find = <TextFilter parameter="metric" label="Find a metric" isLive />;
   const none = (
     <Empty title="No metrics in this range" action={<StartLink />}>
       An OpenTelemetry SDK sends its metrics here with no more setting up than its traces need.
@@ -53,7 +46,7 @@ export function MetricList({ view: { range } }: { view: View }) {
         {(metrics) => (
           <DataTable
             label="Metrics"
-            rows={metrics.filter(({ name }) => name.toLowerCase().includes(text.toLowerCase()))}
+            rows={metrics.filter(({ name }) => name.toLowerCase().includes(text))}
             rowId={({ name }) => name}
             empty={metrics.length > 0 ? "No metric has that in its name." : none}
             columns={[

@@ -2,23 +2,17 @@ import "./outliers.css";
 import { Link } from "@tanstack/react-router";
 import { useEffect, useRef } from "react";
 import type { Criteria } from "#schemas/query";
-import type { Explanation } from "#schemas/query-explore";
-import { usePost } from "../../api/hooks.ts";
 import { useClock } from "../../format/clock.ts";
-import { formatCount, formatNumber, plural } from "../../format/numbers.ts";
+import { formatNumber, plural } from "../../format/numbers.ts";
 import { formatOfField } from "../../query/display.ts";
 import { exploreLink } from "../../query/explore-link.ts";
 import { bothOf, searchOf } from "../../query/question.ts";
 import { between } from "../../range/range.ts";
-import { Card } from "../../ui/card.tsx";
 import { Icon } from "../../ui/icons.tsx";
-import { Loaded } from "../../ui/status.tsx";
 import type { View } from "../view.ts";
 import { boundsOf, type FieldArea } from "./area.ts";
-import { Differences } from "./differences.tsx";
+import { Differences, useExplanation } from "./differences.tsx";
 import { Examples } from "./examples.tsx";
-
-const MOST_DIFFERENCES = 12;
 
 interface Props {
   view: View;
@@ -35,13 +29,12 @@ export function Outliers({ view, area, heatmap }: Props) {
   const search = bothOf(view.search, searchOf(heatmap));
   const subset = { timeframe: between(area.from, area.to), filters: boundsOf(area) };
   const selected = { ...subset, search };
-  const read = usePost<Explanation>("/v1/query/explain", {
+  const read = useExplanation({
     timeframe: view.range,
     search,
     // An event without the field is not on the heatmap, so it is no part of the comparison.
     filters: [{ key, operation: "exists" }],
     subset,
-    limit: MOST_DIFFERENCES,
   });
 
   const top = useRef<HTMLDivElement>(null);
@@ -72,25 +65,9 @@ export function Outliers({ view, area, heatmap }: Props) {
         </div>
       </div>
       <div className="outliers">
-        <Card
-          title="What sets them apart"
-          about={
-            read.data && `Against the other ${formatCount(read.data.baseline.count)}${sampleNote(read.data)}`
-          }
-          busy={read.isPlaceholderData}
-          flush
-        >
-          <Loaded query={read}>
-            {({ items }) => <Differences view={view} items={items} selected={selected} />}
-          </Loaded>
-        </Card>
+        <Differences view={view} read={read} selected={selected} />
         <Examples selected={selected} field={key} format={format} />
       </div>
     </>
   );
-}
-
-function sampleNote({ subset, baseline }: Explanation): string {
-  const examined = subset.examined + baseline.examined;
-  return examined < subset.count + baseline.count ? `, from a sample of ${formatCount(examined)}` : "";
 }

@@ -1,13 +1,14 @@
 import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { lazy, Suspense, useState } from "react";
+import type { SavedQuery } from "#schemas/saved-query";
 import { useCall } from "../../api/hooks.ts";
 import { QUERY_PATH } from "../../api/queries.ts";
 import { isAdmin, useIdentity } from "../../session/session.ts";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Icon } from "../../ui/icons.tsx";
 import { Menu } from "../../ui/menu.tsx";
-import { Loading } from "../../ui/status.tsx";
+import { Loading, Notice } from "../../ui/status.tsx";
 import { toast } from "../../ui/toast.tsx";
 import {
   chartQuery,
@@ -32,11 +33,9 @@ function subjectOf(view: View) {
   if (tab === "metrics") {
     const [question, exported] = [metricQuestion(view), metricQuery(view)];
     const path = `${QUERY_PATH}/${metricSource(view)}`;
-    return (
-      question &&
-      exported &&
-      ({ source: "metrics", question, display, path, exported, saved: undefined } as const)
-    );
+    if (!question || !exported) return undefined;
+    const saved: SavedQuery["query"] = { ...question, view: metricSource(view), timeframe: range };
+    return { source: "metrics", question, display, path, exported, saved } as const;
   }
   const common = { source: "events", path: QUERY_PATH } as const;
   if (tab === "chart") {
@@ -82,7 +81,7 @@ export function SaveMenu({ view }: { view: View }) {
           </>
         }
         items={[
-          maySave && saved && { label: "Save the query", onAction: () => setDialog("query") },
+          maySave && { label: "Save the query", onAction: () => setDialog("query") },
           maySave && { label: "Add to a dashboard", onAction: () => setDialog("panel") },
           maySave && {
             label: "Make an alert",
@@ -91,13 +90,18 @@ export function SaveMenu({ view }: { view: View }) {
           { label: "Export as CSV", onAction: () => exporting.mutate(() => exportCsv(send, path, exported)) },
         ]}
       />
-      {dialog === "query" && saved && (
+      {dialog === "query" && (
         <Dialog title="Save the query" onClose={close}>
           <SaveQueryForm query={saved} close={close} />
         </Dialog>
       )}
       {dialog === "panel" && (
         <Dialog title="Add to a dashboard" onClose={close}>
+          {saved.view === "trends" && (
+            <Notice tone="info">
+              A panel reads points, which do not reach as far back as hourly trends.
+            </Notice>
+          )}
           <Suspense fallback={<Loading />}>
             <AddToDashboard
               query={

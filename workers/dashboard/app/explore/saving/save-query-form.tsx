@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { MAX_NAME_LENGTH } from "#schemas/limits";
-import type { Query } from "#schemas/query";
+import type { SavedQuery } from "#schemas/saved-query";
 import { useChanges } from "../../api/hooks.ts";
 import { Checkbox, Field } from "../../ui/fields.tsx";
 import { type Entries, Form } from "../../ui/form.tsx";
@@ -8,7 +8,7 @@ import { toast } from "../../ui/toast.tsx";
 import { PATH, useSavedQueries } from "./saved-queries.tsx";
 
 /** Saving under a name that is taken replaces that query, and the button says so. */
-export function SaveQueryForm({ query, close }: { query: Query; close(): void }) {
+export function SaveQueryForm({ query, close }: { query: SavedQuery["query"]; close(): void }) {
   const changes = useChanges(PATH);
   const [name, setName] = useState("");
   const namesake = useSavedQueries().data?.find((saved) => saved.name === name.trim());

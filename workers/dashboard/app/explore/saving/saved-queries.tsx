@@ -4,12 +4,14 @@ import { useState } from "react";
 import { MAX_PAGE_ITEMS } from "#schemas/limits";
 import type { SavedQuery } from "#schemas/saved-query";
 import { useChanges, useList } from "../../api/hooks.ts";
-import { exploreLink } from "../../query/explore-link.ts";
+import { anyExploreLink } from "../../query/explore-link.ts";
 import { namesOf, searchOf } from "../../query/question.ts";
 import { isAdmin, useIdentity } from "../../session/session.ts";
-import { ConfirmDialog } from "../../ui/dialog.tsx";
+import { ConfirmDialog, Dialog } from "../../ui/dialog.tsx";
 import { Empty } from "../../ui/empty.tsx";
+import { Form } from "../../ui/form.tsx";
 import { Icon } from "../../ui/icons.tsx";
+import { NameField } from "../../ui/name-field.tsx";
 import { Popover } from "../../ui/popover.tsx";
 import { ShowMore } from "../../ui/show-more.tsx";
 import { Loaded } from "../../ui/status.tsx";
@@ -21,6 +23,8 @@ export const useSavedQueries = () => useList<SavedQuery>(PATH, { parameters: { l
 export function SavedQueries() {
   const changes = useChanges(PATH);
   const [doomed, setDoomed] = useState<SavedQuery>();
+  const [renamed, setRenamed] = useState<SavedQuery>();
+  const stopRenaming = () => setRenamed(undefined);
   return (
     <>
       <Popover
@@ -32,8 +36,19 @@ export function SavedQueries() {
           </>
         }
       >
-        {(close) => <Choices onOpen={close} onDelete={setDoomed} />}
+        {(close) => <Choices onOpen={close} onRename={setRenamed} onDelete={setDoomed} />}
       </Popover>
+      {renamed && (
+        <Dialog title={`Rename ${renamed.name}`} onClose={stopRenaming}>
+          <Form
+            submit="Rename"
+            cancel={stopRenaming}
+            action={({ text }) => changes.update(renamed.id, { name: text("name") }).then(stopRenaming)}
+          >
+            <NameField defaultValue={renamed.name} />
+          </Form>
+        </Dialog>
+      )}
       {doomed && (
         <ConfirmDialog
           verb="Delete"
@@ -47,7 +62,13 @@ export function SavedQueries() {
   );
 }
 
-function Choices({ onOpen, onDelete }: { onOpen(): void; onDelete(saved: SavedQuery): void }) {
+interface ChoicesProps {
+  onOpen(): void;
+  onRename(saved: SavedQuery): void;
+  onDelete(saved: SavedQuery): void;
+}
+
+function Choices({ onOpen, onRename, onDelete }: ChoicesProps) {
   const list = useSavedQueries();
   const mayChange = isAdmin(useIdentity());
   return (
@@ -66,7 +87,7 @@ function Choices({ onOpen, onDelete }: { onOpen(): void; onDelete(saved: SavedQu
                 .map((saved) => (
                   <li key={saved.id}>
                     <Link
-                      {...exploreLink(saved.query, {
+                      {...anyExploreLink(saved.query, {
                         tab: saved.query.view === "events" ? undefined : "chart",
                       })}
                       onClick={onOpen}
@@ -74,6 +95,16 @@ function Choices({ onOpen, onDelete }: { onOpen(): void; onDelete(saved: SavedQu
                       <span className="clip">{saved.name}</span>
                       <small className="mono clip">{summaryOf(saved)}</small>
                     </Link>
+                    {mayChange && (
+                      <button
+                        type="button"
+                        className="button quiet small"
+                        aria-label={`Rename ${saved.name}`}
+                        onClick={() => onRename(saved)}
+                      >
+                        Rename
+                      </button>
+                    )}
                     {mayChange && (
                       <button
                         type="button"

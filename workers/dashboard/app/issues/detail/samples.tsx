@@ -7,6 +7,7 @@ import { FieldTable } from "../../query/field-table.tsx";
 import { objectsIn, textIn } from "../../traces/fields.ts";
 import { eventLink, traceLink } from "../../traces/links.ts";
 import { Card } from "../../ui/card.tsx";
+import { CopyButton } from "../../ui/copy.tsx";
 import { Empty } from "../../ui/empty.tsx";
 import { Select } from "../../ui/fields.tsx";
 import { Icon } from "../../ui/icons.tsx";
@@ -55,11 +56,15 @@ export function Samples({ issue }: { issue: IssueDetail }) {
               `${clock.dayAndTime(timestamp, "second")}${timestamp === issue.firstSeen ? " (first)" : ""}`,
             ])}
           />
+          <CopyButton label="Copy a link" text={addressWith("sample", event.id)} />
           <Link {...eventLink(event)} className="button">
             Nearby events
           </Link>
           {traceId && (
-            <Link {...traceLink(traceId, textIn(event, "spanId"))} className="button">
+            <Link
+              {...traceLink(traceId, { span: textIn(event, "spanId"), at: event.timestamp })}
+              className="button"
+            >
               <Icon name="trace" />
               Open the trace
             </Link>
@@ -76,6 +81,12 @@ export function Samples({ issue }: { issue: IssueDetail }) {
       </div>
     </Card>
   );
+}
+
+function addressWith(name: string, value: string): string {
+  const url = new URL(location.href);
+  url.searchParams.set(name, value);
+  return url.href;
 }
 
 function Sample({ sample }: { sample: IssueSample }) {

@@ -1,10 +1,6 @@
-import { useSearch } from "@tanstack/react-router";
-import { useClock } from "../../format/clock.ts";
 import { useValueOptions } from "../../query/use-value-options.ts";
-import { resolve } from "../../range/range.ts";
-import { ChoiceFilter } from "../../ui/choice-filter.tsx";
+import { ChoiceFilter, SinceFilter } from "../../ui/choice-filter.tsx";
 import { Segments } from "../../ui/fields.tsx";
-import { Icon } from "../../ui/icons.tsx";
 import { TextFilter } from "../../ui/text-filter.tsx";
 import { useSetParameters } from "../../ui/use-parameter.ts";
 import { useAssignees } from "../triage/use-assignees.ts";
@@ -19,14 +15,8 @@ const STATUSES: Record<string, string> = {
 const ERRORS = "issueId:*";
 
 export function Filters({ status }: { status: string }) {
-  const { firstRelease, newSince } = useSearch({ from: "/app/issues" });
   const set = useSetParameters();
-  const clock = useClock();
-  const newFrom = newSince && resolve({ from: newSince, to: "now" })?.from;
-  const fromLinks = {
-    firstRelease: firstRelease && `First seen in ${firstRelease}`,
-    newSince: newSince && `New since ${newFrom ? clock.dayAndTime(newFrom) : newSince}`,
-  };
+  const releases = useValueOptions("release", ERRORS);
 
   return (
     <search className="issues-filters">
@@ -42,7 +32,7 @@ export function Filters({ status }: { status: string }) {
       </div>
       <div className="cluster">
         <ChoiceFilter parameter="service" label="Service" options={useValueOptions("service", ERRORS)} />
-        <ChoiceFilter parameter="release" label="Release" options={useValueOptions("release", ERRORS)} />
+        <ChoiceFilter parameter="release" label="Release" options={releases} />
         <ChoiceFilter
           parameter="seenIn"
           label="Sender's environment"
@@ -60,30 +50,12 @@ export function Filters({ status }: { status: string }) {
           options={[["none", "Nobody"], ...useAssignees()]}
         />
         <ChoiceFilter
-          parameter="since"
-          label="Last seen"
-          any="Seen at any time"
-          options={[
-            ["-1h", "Seen in the last hour"],
-            ["-24h", "Seen in the last day"],
-            ["-7d", "Seen in the last week"],
-          ]}
+          parameter="firstRelease"
+          label="First release"
+          options={releases.map(([each]) => [each, `First seen in ${each}`])}
         />
-        {Object.entries(fromLinks).map(
-          ([name, words]) =>
-            words && (
-              <button
-                key={name}
-                type="button"
-                className="button"
-                aria-label={`Remove the filter: ${words}`}
-                onClick={() => set({ [name]: undefined })}
-              >
-                {words}
-                <Icon name="close" />
-              </button>
-            ),
-        )}
+        <SinceFilter parameter="since" label="Seen" />
+        <SinceFilter parameter="newSince" label="New" />
       </div>
     </search>
   );

@@ -11,6 +11,7 @@ import { ConfirmButton, DialogButton } from "../../ui/dialog.tsx";
 import { ShowMore } from "../../ui/show-more.tsx";
 import { Loaded } from "../../ui/status.tsx";
 import { type Column, DataTable } from "../../ui/table.tsx";
+import { TextFilter } from "../../ui/text-filter.tsx";
 import { Ago } from "../../ui/time.tsx";
 import { useParameter } from "../../ui/use-parameter.ts";
 import { IssuesSection } from "../section.tsx";
@@ -55,7 +56,8 @@ const COLUMNS: Column<SourceMap>[] = [
 
 export function SourceMapsPage() {
   const [release] = useParameter("release");
-  const maps = useList<SourceMap>(MAPS_PATH, { parameters: { release } });
+  const [debugId] = useParameter("debugId");
+  const maps = useList<SourceMap>(MAPS_PATH, { parameters: { release, debugId } });
   const releases = [...new Set(maps.data?.flatMap((map) => map.release ?? []))];
   const { remove } = useChanges(MAPS_PATH);
   const send = useCall();
@@ -82,12 +84,13 @@ export function SourceMapsPage() {
         about="They give a minified frame its own file, function and lines. Upload them before you deploy."
         actions={
           <>
+            <TextFilter parameter="debugId" label="Find a debug id" />
             <ChoiceFilter
               parameter="release"
               label="Release"
               options={releases.map((each) => [each, each])}
             />
-            {mayChange && release && (
+            {mayChange && release && !debugId && (
               <ConfirmButton
                 verb="Delete all"
                 subject={`maps of ${release}`}

@@ -1,3 +1,4 @@
+import { Link } from "@tanstack/react-router";
 import type { ChangeEvent } from "#schemas/backbone";
 import { useList } from "../../api/hooks.ts";
 import { Card } from "../../ui/card.tsx";
@@ -42,7 +43,16 @@ export function AuditLog() {
           list={list}
           empty="No changes yet."
           columns={{
-            Change: ({ type }) => <span className="mono">{type}</span>,
+            Change: ({ type }) => (
+              <Link
+                to="."
+                search={(now) => ({ ...now, type })}
+                className="plain-link mono"
+                title="Show only these"
+              >
+                {type}
+              </Link>
+            ),
             Subject: {
               grow: true,
               cell: (change) => (
