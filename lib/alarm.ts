@@ -1,3 +1,6 @@
+import { noteFault } from "#lib/journal/note";
+import { LAG_NOTED_MS } from "#schemas/limits";
+
 /** Makes sure that a Durable Object's alarm fires by some time. It never puts an earlier one back. */
 export async function wakeBy(storage: DurableObjectStorage, time: number): Promise<void> {
   const current = await storage.getAlarm();
@@ -16,6 +19,20 @@ export function isRunningOut(info: AlarmInvocationInfo | undefined): boolean {
 }
 
 /** Puts a new alarm, which has all its tries, in place of the one that is running. */
-export function renew(storage: DurableObjectStorage): Promise<void> {
+export function renew({ id, storage }: DurableObjectState): Promise<void> {
+  // What the earlier tries noted died with them. A tenant's objects have names that begin with it.
+  const [, workspace, environment] = /^([^/]+)\/([^/]+)/.exec(id.name ?? "") ?? [];
+  const cause = new Error(`The alarm of ${id.name ?? id} keeps failing.`);
+  noteFault("storage", "An object's work keeps taking it down.", cause, { workspace, environment });
   return storage.setAlarm(Date.now() + 1);
+}
+
+/**
+ * How late some work is. If it is very late, its alarm may have been dropped while the object could not
+ * start or write, so this sets it again.
+ */
+export async function overdueSince(storage: DurableObjectStorage, dueAt: number): Promise<number> {
+  const overdueMs = Math.max(0, Date.now() - dueAt);
+  if (overdueMs > LAG_NOTED_MS) await wakeBy(storage, Date.now());
+  return overdueMs;
 }

@@ -26,9 +26,13 @@ export class Allowance {
       this.#release(other);
     }
     if (this.#leases.size > 0 && this.#taken + amount > this.#limit) return undefined;
-    this.#leases.set(holder, { amount, lapsesAt: now + LEASE_MS });
+    const lease = { amount, lapsesAt: now + LEASE_MS };
+    this.#leases.set(holder, lease);
     this.#taken += amount;
-    return () => this.#release(holder);
+    return () => {
+      // Once it has lapsed, the holder's name may be on another's share.
+      if (this.#leases.get(holder) === lease) this.#release(holder);
+    };
   }
 
   isHeldBy(holder: unknown): boolean {

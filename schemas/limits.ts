@@ -103,8 +103,18 @@ export const MAX_STREAMED_BODY_BYTES = 256 * MIB;
 /** Bytes in a body that is held whole (OTLP, Vercel, Sentry; deflate, brotli, zstd), before and after decompression. Beyond it, 413. */
 export const MAX_HELD_BODY_BYTES = 24 * MIB;
 
-/** Bytes of bodies that a gateway's isolate holds at once, small ones aside. One that would pass them gets 429. */
-export const HELD_BODIES = { bytes: 48 * MIB, uncountedBytes: MIB };
+/**
+ * Bytes of bodies that a gateway's isolate holds at once, and the shares of them that one workspace and that all callers
+ * without a key may have. A body that would pass one gets 429. Those of `uncountedBytes` or fewer always fit.
+ */
+export const HELD_BODIES = {
+  bytes: 48 * MIB,
+  ofWorkspace: { bytes: 36 * MIB, uncountedBytes: MIB },
+  ofStrangers: { bytes: 8 * MIB, uncountedBytes: 128 * 1024 },
+};
+
+/** How long a body that counts among those may take over its next 128 KiB. Beyond it, 408. */
+export const MAX_BODY_STALL_MS = 30_000;
 
 /** Bytes in one event, as sent and once flattened. A larger one is rejected and the rest are kept. */
 export const MAX_EVENT_BYTES = MIB;
@@ -893,7 +903,7 @@ export const MAX_OBJECTS_DELETED_SINGLY = 300;
 /** How often an isolate hands over what it has noted of Headland's own troubles, and how often that is stored. */
 export const JOURNAL_EVERY_MS = 5000;
 
-/** Kinds of trouble that are told apart in that time. The rest are counted as lost. */
+/** Kinds of trouble that are told apart in that time, with as many again for errors. The rest are counted as lost. */
 export const MAX_JOURNAL_SUBJECTS = 100;
 
 /** How long the storing of Headland's own events is tried. Then they are counted as lost. */

@@ -1,5 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
-import { isRunningOut, renew } from "#lib/alarm";
+import { isRunningOut, overdueSince, renew } from "#lib/alarm";
 import type { Ask } from "#lib/alerts/ask";
 import { Directory, type Listed } from "#lib/alerts/directory";
 import { carryOver, clear, hasSameGroups } from "#lib/alerts/edit";
@@ -72,7 +72,10 @@ export abstract class Monitor<Env extends NotifyBindings>
   async vitals(enabledAt: number): Promise<MonitorVitals> {
     const { schedule, standing } = this.#ledger.watch ?? {};
     const dueAt = Math.min(schedule?.wakeAt ?? enabledAt, this.#outbox.owedSince ?? Infinity);
-    return { overdueMs: Math.max(0, Date.now() - dueAt), isFailing: standing?.failure?.error === OUR_FAULT };
+    return {
+      overdueMs: await overdueSince(this.ctx.storage, dueAt),
+      isFailing: standing?.failure?.error === OUR_FAULT,
+    };
   }
 
   history(page: PageRequest) {
@@ -80,7 +83,7 @@ export abstract class Monitor<Env extends NotifyBindings>
   }
 
   override async alarm(info?: AlarmInvocationInfo): Promise<void> {
-    if (isRunningOut(info)) return renew(this.ctx.storage);
+    if (isRunningOut(info)) return renew(this.ctx);
     if (!this.#ledger.watch) return;
     try {
       await this.#evaluateIfDue();

@@ -1,5 +1,5 @@
+import type { Clock } from "#lib/clock";
 import type { GarbageStore } from "#lib/edge/node/store";
-import type { Clock } from "#lib/purge/clock";
 import type { BucketShelf } from "./shelf.ts";
 
 /** How long a body outlives its entry, for the requests that were just told to read it. */

@@ -1,5 +1,6 @@
 import { DurableObject } from "cloudflare:workers";
 import { isRunningOut, renew, wakeBy } from "#lib/alarm";
+import { systemClock } from "#lib/clock";
 import { Node } from "#lib/edge/node/node";
 import type { Abandonment, Ask, Commit, NodeService } from "#lib/edge/node/protocol";
 import { bodyPrefix, type NodePlace } from "#lib/edge/place";
@@ -7,7 +8,6 @@ import { type TopologyBindings, topologyOf } from "#lib/edge/topology";
 import { noteFault } from "#lib/journal/note";
 import { migrate, refuseNewer } from "#lib/object-schema";
 import { unwrap } from "#lib/problem";
-import { systemClock } from "#lib/purge/clock";
 import type { Delivery, Position } from "#schemas/purge";
 import { SCHEMA } from "./schema.ts";
 import { BucketShelf } from "./shelf.ts";
@@ -106,7 +106,7 @@ export class CacheNode extends DurableObject<CacheNodeBindings> implements NodeS
   }
 
   override async alarm(info?: AlarmInvocationInfo) {
-    if (isRunningOut(info)) return renew(this.ctx.storage);
+    if (isRunningOut(info)) return renew(this.ctx);
     const { storage } = this.ctx;
     const place = storage.kv.get<NodePlace>("place");
     if (!place) return;

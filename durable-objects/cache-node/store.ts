@@ -1,6 +1,6 @@
+import { systemClock } from "#lib/clock";
 import type { Removal } from "#lib/edge/node/protocol";
 import type { NodeState, NodeStore } from "#lib/edge/node/store";
-import { systemClock } from "#lib/purge/clock";
 import { Catalogue } from "./catalogue.ts";
 import { Entries } from "./entries.ts";
 import { Garbage } from "./garbage.ts";

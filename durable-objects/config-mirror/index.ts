@@ -32,7 +32,7 @@ interface Write {
 export class ConfigMirror extends DurableObject<ConfigBindings> {
   readonly #ledger = new Ledger(this.ctx.storage);
   #nextPassAt = 0;
-  /** When the first pass began that has yet to be followed by a success. */
+  /** Since when it has been known to be behind, with no pass that succeeded. */
   #tryingSince: number | undefined;
 
   /** Once this returns, the mirror keeps trying until KV has caught up. */
@@ -42,15 +42,17 @@ export class ConfigMirror extends DurableObject<ConfigBindings> {
   }
 
   async vitals(): Promise<MirrorVitals> {
-    const now = Date.now();
-    return {
-      staleWorkspaces: this.#ledger.stale(WORKSPACES_A_PASS).length,
-      overdueMs: now - (this.#tryingSince ?? now),
-    };
+    const staleWorkspaces = this.#ledger.stale(WORKSPACES_A_PASS).length;
+    if (staleWorkspaces > 0) {
+      // Its alarm may have been dropped while it could not start or write.
+      this.#tryingSince ??= Date.now();
+      await this.#schedule();
+    }
+    return { staleWorkspaces, overdueMs: Date.now() - (this.#tryingSince ?? Date.now()) };
   }
 
   override async alarm(info?: AlarmInvocationInfo): Promise<void> {
-    if (isRunningOut(info)) return renew(this.ctx.storage);
+    if (isRunningOut(info)) return renew(this.ctx);
     if (Date.now() >= this.#nextPassAt) {
       this.#tryingSince ??= Date.now();
       await this.#pass().catch((error) =>

@@ -140,7 +140,7 @@ export class ErrorGroup extends DurableObject<NotifyBindings> implements GroupSe
   }
 
   override async alarm(info?: AlarmInvocationInfo): Promise<void> {
-    if (isRunningOut(info)) return renew(this.ctx.storage);
+    if (isRunningOut(info)) return renew(this.ctx);
     const retryAt = await this.#flush();
     if (retryAt !== undefined) await wakeBy(this.ctx.storage, retryAt);
   }

@@ -49,7 +49,7 @@ export class Contents {
     this.followers = new Followers(this);
     this.retractions = new Retractions(db);
     this.erasures = new Erasures(db);
-    this.#queries = new QueryTurns(state.current.placement.tenant.workspace);
+    this.#queries = new QueryTurns(state.current.placement.tenant.workspace, origin);
   }
 
   get origin(): string {

@@ -169,7 +169,7 @@ export class EventShard extends DurableObject<ShardBindings> implements ShardSer
   }
 
   override async alarm(info?: AlarmInvocationInfo): Promise<void> {
-    if (isRunningOut(info)) return renew(this.ctx.storage);
+    if (isRunningOut(info)) return renew(this.ctx);
     this.#noteLags();
     await this.#shard?.housekeeper.alarm();
   }

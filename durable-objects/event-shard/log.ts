@@ -1,4 +1,4 @@
-import { joinedSource, joinTables } from "#lib/blocks/joined-source";
+import { type JoinedTables, joinedSource, joinTables } from "#lib/blocks/joined-source";
 import { marksOf, takeCensus } from "#lib/blocks/marks";
 import type { Part } from "#lib/blocks/snapshot";
 import { describeColumns, type Extent, extentOf, memorySource, type Source } from "#lib/blocks/source";
@@ -94,12 +94,15 @@ export class Log {
   /** The same events, for those who read a few fields of them once. */
   sourceOf(from: number, to: number): Source {
     const key = `${this.#cachePrefix}${from} to ${to}`;
-    return joinedSource(key, extentOfAll(this.between(from, to)), () =>
-      caches.bulk.remember(key, () => {
+    // A full cache drops it at once, and each column would then decode it all again.
+    let joined: JoinedTables | undefined;
+    return joinedSource(key, extentOfAll(this.between(from, to)), () => {
+      joined ??= caches.bulk.remember(key, () => {
         const tables = this.#tables(from, to);
         return [joinTables(tables), tables.reduce((sum, table) => sum + 2 * sizeOfTable(table), 0)];
-      }),
-    );
+      });
+      return joined;
+    });
   }
 
   fingerprints(from: number, to: number): string[] {

@@ -6,16 +6,26 @@ import { ownQueries, sharedQueries } from "./isolate.ts";
 
 const POLL_MS = 5;
 
+type Release = () => void;
+
+/** The isolate's places that each shard has. One that is reset runs no `finally`, so its next life gives them back. */
+const placesByShard = new Map<string, Set<Release>>();
+
 /** Lets a shard's queries run in the order that they came, as it and its isolate have room. */
 export class QueryTurns {
   readonly #workspace: string;
+  readonly #shard: string;
+  readonly #places = new Set<Release>();
   readonly #running = new Allowance(MAX_SHARD_QUERIES);
   /** Oldest first. */
   readonly #waiting: { since: number }[] = [];
   #lastInLine: Promise<unknown> = Promise.resolve();
 
-  constructor(workspace: string) {
+  constructor(workspace: string, shard: string) {
     this.#workspace = workspace;
+    this.#shard = shard;
+    for (const release of placesByShard.get(shard) ?? []) release();
+    placesByShard.delete(shard);
   }
 
   async run<Result>(query: () => Promise<Result>): Promise<Result> {
@@ -27,22 +37,28 @@ export class QueryTurns {
     this.#waiting.push({ since: Date.now() });
     const turn = this.#lastInLine.then(() => this.#awaitRoom());
     this.#lastInLine = turn;
-    const releases = await turn;
+    const release = await turn;
+    placesByShard.set(this.#shard, this.#places.add(release));
     try {
       return await query();
     } finally {
-      for (const release of releases) release();
+      release();
+      this.#places.delete(release);
+      if (this.#places.size === 0) placesByShard.delete(this.#shard);
     }
   }
 
-  async #awaitRoom(): Promise<(() => void)[]> {
+  async #awaitRoom(): Promise<Release> {
     const inShard = await whenGiven(() => this.#running.take(1));
     // However many shards one workspace keeps busy, another finds a place of its own.
     const own = () =>
       ownQueries.isHeldBy(this.#workspace) ? undefined : ownQueries.take(1, this.#workspace);
     const inIsolate = await whenGiven(() => own() ?? sharedQueries.take(1));
     this.#waiting.shift();
-    return [inShard, inIsolate];
+    return () => {
+      inShard();
+      inIsolate();
+    };
   }
 }
 

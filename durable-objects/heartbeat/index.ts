@@ -46,7 +46,7 @@ export abstract class Pacemaker<Env extends HealthBindings>
   }
 
   override async alarm(info?: AlarmInvocationInfo): Promise<void> {
-    if (isRunningOut(info)) return renew(this.ctx.storage);
+    if (isRunningOut(info)) return renew(this.ctx);
     const setting = this.#setting;
     if (!setting) return;
     await wakeBy(this.ctx.storage, nextAfter(setting));

@@ -170,7 +170,7 @@ export abstract class Registry<Env extends IssueBindings>
   }
 
   override async alarm(info?: AlarmInvocationInfo): Promise<void> {
-    if (isRunningOut(info)) return renew(this.ctx.storage);
+    if (isRunningOut(info)) return renew(this.ctx);
     if (!this.#parts) return;
     const { groups, orders, courier } = this.#parts;
     // Each says when it has more to do. They are apart, so that one which fails holds up no other.

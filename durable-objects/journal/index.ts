@@ -53,7 +53,7 @@ export abstract class JournalKeeper<Env> extends DurableObject<Env> implements J
   }
 
   override async alarm(info?: AlarmInvocationInfo): Promise<void> {
-    if (isRunningOut(info)) return renew(this.ctx.storage);
+    if (isRunningOut(info)) return renew(this.ctx);
     this.#nextStoreAt = Date.now() + JOURNAL_EVERY_MS;
     const page = this.#kv.get<Held>(HELD) ?? this.#nextPage();
     if (!page) return;

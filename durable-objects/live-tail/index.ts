@@ -73,7 +73,7 @@ export class LiveTail extends DurableObject<{ DB: D1Database }> {
   }
 
   override async alarm(info?: AlarmInvocationInfo): Promise<void> {
-    if (isRunningOut(info)) return renew(this.ctx.storage);
+    if (isRunningOut(info)) return renew(this.ctx);
     try {
       for (const socket of this.#open().filter((socket) => attachmentOf(socket).until <= Date.now())) {
         socket.close(TAIL_EXPIRED, "This live tail has run its time. Connect again.");

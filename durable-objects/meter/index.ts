@@ -68,7 +68,7 @@ export class Meter extends DurableObject<BackboneBindings> implements MeterServi
   }
 
   override async alarm(info?: AlarmInvocationInfo): Promise<void> {
-    if (isRunningOut(info)) return renew(this.ctx.storage);
+    if (isRunningOut(info)) return renew(this.ctx);
     try {
       if (this.#unsaved > 0) this.#saveTally();
       this.#periods.save();

@@ -83,7 +83,7 @@ export abstract class TrendKeeper<Env> extends DurableObject<Env> implements Tre
   }
 
   override async alarm(info?: AlarmInvocationInfo): Promise<void> {
-    if (isRunningOut(info)) return renew(this.ctx.storage);
+    if (isRunningOut(info)) return renew(this.ctx);
     let isHeldUp = true;
     try {
       this.#tables.deleteBefore(startOfDay(Date.now() - TREND_RETENTION_DAYS * DAY));

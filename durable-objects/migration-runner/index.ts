@@ -94,7 +94,7 @@ export abstract class Runner<Env extends RunnerEnv> extends DurableObject<Env> i
   }
 
   override async alarm(info?: AlarmInvocationInfo): Promise<void> {
-    if (isRunningOut(info)) return renew(this.ctx.storage);
+    if (isRunningOut(info)) return renew(this.ctx);
     const run = this.#run;
     if (!run) return;
     await this.#tick(run).catch((error) =>

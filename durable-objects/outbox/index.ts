@@ -1,5 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
-import { isRunningOut, renew, wakeBy } from "#lib/alarm";
+import { isRunningOut, overdueSince, renew, wakeBy } from "#lib/alarm";
 import { Deliveries } from "#lib/backbone/deliveries";
 import { withDeadline } from "#lib/deadline";
 import { noteFault, noteLag } from "#lib/journal/note";
@@ -53,12 +53,14 @@ export class Outbox extends DurableObject<OutboxBindings> implements OutboxServi
   }
 
   async overdueMs(): Promise<number> {
-    const since = this.#sendingSince ?? (await this.ctx.storage.getAlarm()) ?? Infinity;
-    return Math.max(0, Date.now() - since);
+    const { storage } = this.ctx;
+    const since =
+      this.#sendingSince ?? (await storage.getAlarm()) ?? (await new Deliveries(this.env.DB).nextDue());
+    return overdueSince(storage, since ?? Infinity);
   }
 
   override async alarm(info?: AlarmInvocationInfo): Promise<void> {
-    if (isRunningOut(info)) return renew(this.ctx.storage);
+    if (isRunningOut(info)) return renew(this.ctx);
     // Tickets are counted before D1 is read, so the last look comes after the last of them has run out.
     this.#sql.exec("DELETE FROM tickets WHERE expires_at <= ?", Date.now());
     const isArmed = this.#sql.exec("SELECT 1 FROM tickets LIMIT 1").toArray().length > 0;

@@ -59,7 +59,7 @@ export class PatternMiner extends DurableObject implements MinerService {
   }
 
   override async alarm(info?: AlarmInvocationInfo): Promise<void> {
-    if (isRunningOut(info)) return renew(this.ctx.storage);
+    if (isRunningOut(info)) return renew(this.ctx);
     try {
       await this.#change(() => {});
     } catch (error) {

@@ -1,11 +1,11 @@
 import { DurableObject } from "cloudflare:workers";
 import { isRunningOut, renew, wakeBy } from "#lib/alarm";
+import { systemClock } from "#lib/clock";
 import type { NodePlace, RelayPlace } from "#lib/edge/place";
 import { type RelayService, type TopologyBindings, topologyOf, transportFrom } from "#lib/edge/topology";
 import { noteFault, noteLag } from "#lib/journal/note";
 import { refuseNewer } from "#lib/object-schema";
 import { settle } from "#lib/problem";
-import { systemClock } from "#lib/purge/clock";
 import { measureRelay, type Period, type RelaySearch, searchRelay } from "#lib/purge/history/archive";
 import type { Order } from "#lib/purge/intake";
 import { Relay } from "#lib/purge/relay";
@@ -72,7 +72,7 @@ export class PurgeRelay extends DurableObject<TopologyBindings> implements Relay
   }
 
   override async alarm(info?: AlarmInvocationInfo) {
-    if (isRunningOut(info)) return renew(this.ctx.storage);
+    if (isRunningOut(info)) return renew(this.ctx);
     const place = this.ctx.storage.kv.get<RelayPlace>("place");
     try {
       if (!place) return;

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import type { Background } from "#lib/hot-keys/single-flight";
+import type { Background } from "#lib/background";
 import { noteFault } from "#lib/journal/note";
 import { MINUTE } from "#schemas/time";
 

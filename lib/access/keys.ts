@@ -1,5 +1,5 @@
+import type { Background } from "#lib/background";
 import type { Config } from "#lib/config/reader";
-import type { Background } from "#lib/hot-keys/single-flight";
 import { Problem } from "#lib/problem";
 import { hashSecret } from "#lib/secrets";
 import type { Grant, RateLimit as RequestsASecond } from "#schemas/key";

@@ -1,5 +1,5 @@
-import type { Background } from "#lib/hot-keys/single-flight";
-import { type Clock, within } from "#lib/purge/clock";
+import type { Background } from "#lib/background";
+import { type Clock, within } from "#lib/clock";
 import { MAX_LANE_WAIT_MS } from "#schemas/limits";
 
 /** A pass that is this late is taken for lost, since the runtime can end a request without a word. */

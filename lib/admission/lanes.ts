@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
-import type { Background } from "#lib/hot-keys/single-flight";
+import type { Background } from "#lib/background";
+import type { Clock } from "#lib/clock";
 import { Problem } from "#lib/problem";
-import type { Clock } from "#lib/purge/clock";
 import { MAX_LANE_LAG_MS } from "#schemas/limits";
 import { Lane } from "./lane.ts";
 

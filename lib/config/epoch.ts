@@ -1,5 +1,6 @@
+import type { Background } from "#lib/background";
 import { withDeadline } from "#lib/deadline";
-import { type Background, SingleFlight } from "#lib/hot-keys/single-flight";
+import { SingleFlight } from "#lib/hot-keys/single-flight";
 import { noteSetback } from "#lib/journal/note";
 
 const READ_TIMEOUT_MS = 1000;

@@ -1,5 +1,5 @@
+import type { Background } from "#lib/background";
 import { HotKeyCache, type Stores } from "#lib/hot-keys/cache";
-import type { Background } from "#lib/hot-keys/single-flight";
 import type { Tenant } from "#schemas/common";
 import type { ConfigReads } from "#schemas/config-reads";
 import type { Environment } from "#schemas/environment";
@@ -10,8 +10,6 @@ import type { Rule } from "#schemas/rule";
 import type { Zone } from "#schemas/zone";
 import { Epoch } from "./epoch.ts";
 import { kvName, type MirroredKind, REVISION_NAME, readByName } from "./mirrored.ts";
-
-export type { Background };
 
 export interface ConfigBindings {
   DB: D1Database;

@@ -1,10 +1,10 @@
+import type { Background } from "#lib/background";
 import type { Tenant } from "#schemas/common";
 import type { NewEvent } from "#schemas/event";
 import { MAX_UNSENT_EDGE_EVENTS } from "#schemas/limits";
 import type { IngestService } from "#schemas/rpc/ingest";
 import { toBatch } from "../columns/builder.ts";
 import { sleep, withDeadline } from "../deadline.ts";
-import type { Background } from "../hot-keys/single-flight.ts";
 import { noteLoss } from "../journal/note.ts";
 import { unwrap } from "../problem.ts";
 import { lossEvent } from "./events.ts";

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
+import { type Clock, sleepUntil } from "#lib/clock";
 import { GROUP_PURGE_INTERVAL_MS, MAX_TAGS } from "#schemas/limits";
-import { type Clock, sleepUntil } from "../purge/clock.ts";
 
 const MAX_ZONES = 1000;
 

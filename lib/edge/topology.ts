@@ -12,7 +12,7 @@ import type { NodeService } from "./node/protocol.ts";
 import { type NodePlace, nodeName, type RelayPlace, relayName } from "./place.ts";
 import { isRegion, LOCAL_REGION, nearestAmong, nearestRegion } from "./regions.ts";
 
-/** A `PurgeRelay`'s methods. An object is told its place, since it cannot read its own name. */
+/** A `PurgeRelay`'s methods. An object is told its place, since an alarm may not know its name. */
 export interface RelayService {
   /** With `layout` it also does as `arrange`. */
   submit(place: RelayPlace, order: Order, waitMs: number, layout?: Layout): Promise<Outcome<Receipt>>;

@@ -1,11 +1,12 @@
 import { LRUCache } from "lru-cache";
+import type { Background } from "#lib/background";
 import { withDeadline } from "#lib/deadline";
 import { noteSetback } from "#lib/journal/note";
 import type { CacheReport } from "#schemas/config-reads";
 import { MAX_REMEMBERED_MISSES } from "#schemas/limits";
 import { AdmittingLru } from "./admitting-lru.ts";
 import { Batcher } from "./batcher.ts";
-import { type Background, SingleFlight } from "./single-flight.ts";
+import { SingleFlight } from "./single-flight.ts";
 import { TierMeter } from "./tier-meter.ts";
 
 /** Where values come from, as JSON. It is passed with each read, since bindings belong to a request. */

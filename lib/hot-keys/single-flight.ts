@@ -1,8 +1,5 @@
+import type { Background } from "#lib/background";
 import { withDeadline } from "#lib/deadline";
-
-export interface Background {
-  waitUntil(work: Promise<unknown>): void;
-}
 
 /**
  * Lets concurrent requests share one piece of work for each name. The result must be plain data.

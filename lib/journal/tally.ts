@@ -12,7 +12,11 @@ export function lostEntry(count: number, lastAt: number): Entry {
   };
 }
 
-export const isLostEntry = ({ subject }: Entry) => subject.part === "journal";
+/** Warnings differ by tenant and status, and must not crowd out the errors that an alert looks for. */
+function roomFor({ subject }: Entry): number {
+  if (subject.part === "journal") return Infinity;
+  return subject.level === "error" ? 2 * MAX_JOURNAL_SUBJECTS : MAX_JOURNAL_SUBJECTS;
+}
 
 /** Sums the entries of each subject, so that a storm takes no more room than its kinds do. */
 export class Tally {
@@ -29,7 +33,7 @@ export class Tally {
       sum.count += entry.count;
       sum.lastAt = Math.max(sum.lastAt, entry.lastAt);
       if (entry.lagMs !== undefined) sum.lagMs = Math.max(sum.lagMs ?? 0, entry.lagMs);
-    } else if (this.#entries.size < MAX_JOURNAL_SUBJECTS || isLostEntry(entry)) {
+    } else if (this.#entries.size < roomFor(entry)) {
       this.#entries.set(key, { ...entry });
     } else {
       this.add(lostEntry(entry.count, entry.lastAt));

@@ -1,5 +1,5 @@
+import { type Clock, within } from "#lib/clock";
 import { CONTACT_MS } from "#schemas/limits";
-import { type Clock, within } from "./clock.ts";
 
 /** How long a request waits to learn whether the region is in touch, after a quiet spell. */
 const WAIT_MS = 1000;

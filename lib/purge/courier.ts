@@ -1,6 +1,6 @@
+import { answered, type Clock } from "#lib/clock";
 import { noteSetback } from "#lib/journal/note";
 import type { DeliveryReport, News, PeerReport, Position, Purge } from "#schemas/purge";
-import { answered, type Clock } from "./clock.ts";
 import type { PurgeLog } from "./log.ts";
 import type { Membership } from "./membership.ts";
 import { covers, merge } from "./position.ts";

@@ -1,5 +1,5 @@
+import type { Clock } from "#lib/clock";
 import { MAX_DELIVERY } from "#schemas/limits";
-import type { Clock } from "./clock.ts";
 
 /** No item waits for company beyond this long after the last batch left. */
 const GATHER_MS = 20;

@@ -1,5 +1,5 @@
+import type { Clock } from "#lib/clock";
 import type { Purge, Selector } from "#schemas/purge";
-import type { Clock } from "./clock.ts";
 import type { Courier } from "./courier.ts";
 import { Gatherer } from "./gatherer.ts";
 import type { PurgeLog } from "./log.ts";

@@ -1,5 +1,5 @@
+import type { Clock } from "#lib/clock";
 import { LEASES_A_SECOND, MAX_LEASE_MS } from "#schemas/limits";
-import type { Clock } from "./clock.ts";
 import type { Matcher, Purgeable } from "./selector.ts";
 
 interface Lease extends Purgeable {

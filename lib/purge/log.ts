@@ -1,6 +1,6 @@
+import type { Clock } from "#lib/clock";
 import { MAX_DELIVERY, RECEIPT_RETENTION_MS } from "#schemas/limits";
 import type { Confirmation, Position, Purge, PurgeKey } from "#schemas/purge";
-import type { Clock } from "./clock.ts";
 import { advance, covers, cursorOf, merge } from "./position.ts";
 import {
   isConfirmed,

@@ -1,7 +1,7 @@
+import { type Clock, within } from "#lib/clock";
 import { RECEIPT_RETENTION_MS } from "#schemas/limits";
 import type { Receipt, Selector } from "#schemas/purge";
 import { Problem } from "../problem.ts";
-import { type Clock, within } from "./clock.ts";
 import type { Archive } from "./history/archive.ts";
 import type { PurgeLog } from "./log.ts";
 import { cursorOf } from "./position.ts";

@@ -1,8 +1,8 @@
+import type { Clock } from "#lib/clock";
 import type { RelayVitals } from "#schemas/health";
 import { CONTACT_MS, MAX_LOGGED_PURGES } from "#schemas/limits";
 import type { Layout, News, PeerDelivery, PeerReport, Position, Purge, Receipt } from "#schemas/purge";
 import { Problem } from "../problem.ts";
-import type { Clock } from "./clock.ts";
 import { Contact, quorum } from "./contact.ts";
 import { Courier } from "./courier.ts";
 import { Intake, type Order } from "./intake.ts";

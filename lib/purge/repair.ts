@@ -1,5 +1,5 @@
+import { answered, type Clock } from "#lib/clock";
 import type { Position, Purge } from "#schemas/purge";
-import { answered, type Clock } from "./clock.ts";
 import type { Courier } from "./courier.ts";
 import type { PurgeLog } from "./log.ts";
 import type { Membership } from "./membership.ts";

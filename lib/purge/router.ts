@@ -1,5 +1,5 @@
+import { answered, type Clock } from "#lib/clock";
 import type { PeerDelivery, PeerReport } from "#schemas/purge";
-import { answered, type Clock } from "./clock.ts";
 import { TIMEOUT_MS, type Transport } from "./transport.ts";
 
 /**

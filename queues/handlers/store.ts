@@ -1,4 +1,4 @@
-import type { Background } from "#lib/config/reader";
+import type { Background } from "#lib/background";
 import { type TrendBindings, trendsOf } from "#lib/metrics/trends/announce";
 import type { EventStore } from "#lib/stores/event-store";
 import type { Environment } from "#schemas/environment";

@@ -9,5 +9,5 @@ test.each(readdirSync(FOLDER))("the alarm of %s begins by seeing that it is not 
   const [, firstLine] = /override async alarm\(.*\n *(.*)/.exec(
     readFileSync(join(FOLDER, name, "index.ts"), "utf8"),
   );
-  expect(firstLine).toBe("if (isRunningOut(info)) return renew(this.ctx.storage);");
+  expect(firstLine).toBe("if (isRunningOut(info)) return renew(this.ctx);");
 });

@@ -1,3 +1,4 @@
+import { systemClock } from "#lib/clock";
 import type { Context } from "#lib/edge/proxy/context";
 import { HotEntries } from "#lib/edge/proxy/hot-entries";
 import { Lookups } from "#lib/edge/proxy/lookups";
@@ -7,7 +8,6 @@ import { serve } from "#lib/edge/proxy/serve";
 import { Suspects } from "#lib/edge/proxy/suspects";
 import { Turnstiles } from "#lib/edge/proxy/turnstiles";
 import { Visit } from "#lib/edge/proxy/visit";
-import { systemClock } from "#lib/purge/clock";
 import type { Zone } from "#schemas/zone";
 import type { Objects } from "./objects.ts";
 import type { Origin } from "./origin.ts";

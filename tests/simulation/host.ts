@@ -1,4 +1,4 @@
-import type { Clock } from "#lib/purge/clock";
+import type { Clock } from "#lib/clock";
 import type { VirtualTime } from "./time.ts";
 
 /** What an object is given for one life, from a start to the next restart. */

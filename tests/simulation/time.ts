@@ -1,4 +1,4 @@
-import type { Clock } from "#lib/purge/clock";
+import type { Clock } from "#lib/clock";
 
 const { setImmediate } = globalThis;
 

@@ -1,6 +1,6 @@
+import type { Clock } from "#lib/clock";
 import type { Body, Budget, Removal } from "#lib/edge/node/protocol";
 import type { Contents, EntryStore, Listed, NewEntry, NodeState, NodeStore } from "#lib/edge/node/store";
-import type { Clock } from "#lib/purge/clock";
 import type { AppliedPurge, Indexed, PendingStore } from "#lib/purge/pending";
 import { covers } from "#lib/purge/position";
 import { matcherOf } from "#lib/purge/selector";

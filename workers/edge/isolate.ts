@@ -1,3 +1,4 @@
+import { systemClock } from "#lib/clock";
 import { EventBuffer } from "#lib/edge/event-buffer";
 import { GroupPurges } from "#lib/edge/group-purges";
 import type { Context } from "#lib/edge/proxy/context";
@@ -8,7 +9,6 @@ import { Suspects } from "#lib/edge/proxy/suspects";
 import { Turnstiles } from "#lib/edge/proxy/turnstiles";
 import { TagWatch } from "#lib/edge/tag-watch";
 import type { Topology } from "#lib/edge/topology";
-import { systemClock } from "#lib/purge/clock";
 import { MAX_BACKLOG_BYTES, MAX_RECORDING_BYTES } from "#schemas/limits";
 
 // What the requests of one isolate share. None of it holds a stream or a stub, or waits without a deadline.

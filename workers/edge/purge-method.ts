@@ -1,7 +1,7 @@
 import { checkKey, checkRate, checkZone, keyOf } from "#lib/access/keys";
+import type { Background } from "#lib/background";
 import { Config } from "#lib/config/reader";
 import { whereaboutsOf } from "#lib/edge/regions";
-import type { Background } from "#lib/hot-keys/single-flight";
 import { Problem } from "#lib/problem";
 import { fastlyReply, isSoft, tagsIn } from "#lib/purge/fastly";
 import { type Actor, OWNER } from "#schemas/common";

@@ -1,9 +1,9 @@
+import type { Background } from "#lib/background";
 import { withDeadline } from "#lib/deadline";
 import { relayPlace } from "#lib/edge/place";
 import { submitPurge } from "#lib/edge/purging";
 import { underKeys } from "#lib/edge/rules/purge-names";
 import { type Topology, topologyOf } from "#lib/edge/topology";
-import type { Background } from "#lib/hot-keys/single-flight";
 import { noteSetback } from "#lib/journal/note";
 import { Problem, unwrap } from "#lib/problem";
 import { itemsOf } from "#lib/purge/history/items";

@@ -7,9 +7,9 @@ import type { Env } from "./env.ts";
 import { allowPages, isOpenToPages, preflight } from "./http/cors.ts";
 import { discardBody } from "./http/discard.ts";
 import type { Endpoint, Exchange } from "./http/endpoint.ts";
+import { countBody, releaseBody } from "./http/held-bodies.ts";
 import { describeApi } from "./http/openapi.ts";
 import { awaitAdmission } from "./http/turns.ts";
-import { releaseBody } from "./receptors/held-bodies.ts";
 import { countRefusal } from "./receptors/request.ts";
 import { refuseAsCdn } from "./routes/purges/refusals.ts";
 
@@ -67,6 +67,7 @@ async function answer(
       await admit(exchange, endpoint, caller, params);
       await awaitAdmission(exchange, endpoint, caller.tenant);
     }
+    countBody(exchange.request, caller?.tenant.workspace);
     return await endpoint.run(exchange, caller, params);
   } catch (thrown) {
     const problem = toProblem(thrown, {

@@ -1,5 +1,6 @@
 import { RpcTarget, WorkerEntrypoint } from "cloudflare:workers";
-import { type Background, Config } from "#lib/config/reader";
+import type { Background } from "#lib/background";
+import { Config } from "#lib/config/reader";
 import { assignIssues } from "#lib/errors/assign";
 import { prepare } from "#lib/ingest/prepare";
 import { applyRules } from "#lib/ingest/rules/index";

@@ -1,6 +1,7 @@
 import { WorkerEntrypoint } from "cloudflare:workers";
 import { Registry } from "#durable-objects/issue-registry/index";
-import { type Background, Config } from "#lib/config/reader";
+import type { Background } from "#lib/background";
+import { Config } from "#lib/config/reader";
 import { withAliases } from "#lib/errors/aliases";
 import { registryOf } from "#lib/errors/bindings";
 import { noIssue } from "#lib/errors/present";

@@ -1,7 +1,7 @@
 import { Pacemaker } from "#durable-objects/heartbeat/index";
 import { JournalKeeper } from "#durable-objects/journal/index";
+import type { Background } from "#lib/background";
 import { toBatch } from "#lib/columns/builder";
-import type { Background } from "#lib/config/reader";
 import type { NewEvent } from "#schemas/event";
 import { SYSTEM_TENANT } from "#schemas/journal";
 import type { Env } from "./env.ts";

@@ -30,18 +30,16 @@ export class Queries extends WorkerEntrypoint<Env> implements QueryService {
   }
 
   override fetch(request: Request): Promise<Response> {
-    return this.#openTail(request).catch((thrown) => toProblem(thrown).toResponse());
+    const parameters = Object.fromEntries(new URL(request.url).searchParams);
+    const { workspace, environment } = parameters;
+    return this.#openTail(request, parameters).catch((thrown) =>
+      toProblem(thrown, { workspace, environment }).toResponse(),
+    );
   }
 
   /** The client gets its socket only once every shard knows of it, so it misses nothing stored after that. */
-  async #openTail(request: Request): Promise<Response> {
-    const {
-      workspace = "",
-      environment = "",
-      actor = "",
-      search,
-      datasets,
-    } = Object.fromEntries(new URL(request.url).searchParams);
+  async #openTail(request: Request, parameters: Record<string, string>): Promise<Response> {
+    const { workspace = "", environment = "", actor = "", search, datasets } = parameters;
     const condition = toCondition({ search, datasets: datasets ? datasets.split(",") : undefined });
     checkSize([condition]);
     const shards = openShards(this.env, this.ctx, await this.#environment({ workspace, environment }));

@@ -1,5 +1,6 @@
+import type { Background } from "#lib/background";
 import type { Table } from "#lib/columns/table";
-import { type Background, Config } from "#lib/config/reader";
+import { Config } from "#lib/config/reader";
 import { appendCopies } from "#lib/copies/append";
 import { refuseSystemWorkspace } from "#lib/journal/reserved";
 import { announcePoints } from "#lib/metrics/trends/announce";

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
+import type { Clock } from "#lib/clock";
 import { FILL_SILENCE_MS, LARGE_FILL_WAIT_MS } from "#schemas/limits";
-import type { Clock } from "../../purge/clock.ts";
 import type { Listed } from "./store.ts";
 
 /** A fetch from the origin that the node has agreed to store. */

@@ -1,5 +1,5 @@
+import { type Clock, sleepUntil, within } from "#lib/clock";
 import type { Confirmation, Delivery, DeliveryReport, Position, Purge } from "#schemas/purge";
-import { type Clock, sleepUntil, within } from "../../purge/clock.ts";
 import { Leases } from "../../purge/leases.ts";
 import { PendingList } from "../../purge/pending.ts";
 import { advance, covers, includes, isNext, merge } from "../../purge/position.ts";

@@ -1,6 +1,6 @@
+import { systemClock, within } from "#lib/clock";
 import { NODE_TIMEOUT_MS, SHORT_WAIT_MS } from "#schemas/limits";
 import { noteSetback } from "../../journal/note.ts";
-import { systemClock, within } from "../../purge/clock.ts";
 import type { Answer, Ask, Hit, Miss, MissCause } from "../node/protocol.ts";
 import { type NodePlace, nodeName, nodePlace } from "../place.ts";
 import type { Context } from "./context.ts";

@@ -1,5 +1,5 @@
+import type { Clock } from "#lib/clock";
 import { MAX_LOOKUPS_A_CALL } from "#schemas/limits";
-import type { Clock } from "../../purge/clock.ts";
 import type { Answer, Ask } from "../node/protocol.ts";
 import { type NodePlace, nodeName } from "../place.ts";
 import type { Topology } from "../topology.ts";

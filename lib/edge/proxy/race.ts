@@ -1,5 +1,5 @@
+import { systemClock, within } from "#lib/clock";
 import { NODE_TIMEOUT_MS } from "#schemas/limits";
-import { systemClock, within } from "../../purge/clock.ts";
 import type { Unanswered } from "./consult.ts";
 import type { Context } from "./context.ts";
 import { pass } from "./pass.ts";

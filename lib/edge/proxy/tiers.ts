@@ -1,7 +1,7 @@
+import { type Clock, systemClock, within } from "#lib/clock";
 import { NODE_TIMEOUT_MS } from "#schemas/limits";
 import type { Zone } from "#schemas/zone";
 import { noteSetback } from "../../journal/note.ts";
-import { type Clock, systemClock, within } from "../../purge/clock.ts";
 import type { Budget, NodeService } from "../node/protocol.ts";
 import type { NodePlace } from "../place.ts";
 import type { Topology } from "../topology.ts";

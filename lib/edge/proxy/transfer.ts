@@ -1,8 +1,8 @@
+import { systemClock, within } from "#lib/clock";
 import { HOLD_RESPONSE_MS, MAX_INLINE_BODY_BYTES, VISITOR_STALL_MS } from "#schemas/limits";
 import { contentLength } from "../../http-cache/fields.ts";
 import type { Storable } from "../../http-cache/storability.ts";
 import { noteSetback } from "../../journal/note.ts";
-import { systemClock, within } from "../../purge/clock.ts";
 import type { Abandonment } from "../node/protocol.ts";
 import type { Context } from "./context.ts";
 import { originFailed, originTooSlow } from "./origin.ts";

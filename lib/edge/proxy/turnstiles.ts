@@ -1,5 +1,5 @@
+import { type Clock, within } from "#lib/clock";
 import { MAX_ORIGIN_QUEUE } from "#schemas/limits";
-import { type Clock, within } from "../../purge/clock.ts";
 
 interface Turn {
   admit(): void;

@@ -12,6 +12,19 @@ export async function* limited(chunks: Chunks, limit: number): Chunks {
   }
 }
 
+/** Is told that so many of a body's bytes are in memory at once, and throws if there is no room for them. */
+export type Hold = (bytes: number) => void;
+
+/** Passes on chunks that will all stay in memory, or the first `most` bytes of them. */
+export async function* gathered(chunks: Chunks, hold: Hold, most = Infinity): Chunks {
+  let bytes = 0;
+  for await (const chunk of chunks) {
+    bytes += chunk.length;
+    hold(Math.min(bytes, most));
+    yield chunk;
+  }
+}
+
 export function tooLarge(limit: number): Problem {
   return new Problem(413, `body: is over ${limit} bytes, as sent or decompressed. Send it in smaller parts.`);
 }

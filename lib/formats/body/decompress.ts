@@ -1,20 +1,20 @@
 import { brotliDecompressSync, inflateRawSync, inflateSync } from "node:zlib";
 import { Problem } from "#lib/problem";
 import { MAX_HELD_BODY_BYTES } from "#schemas/limits";
-import { type Chunks, limited, peek, readWhole, tooLarge } from "./bytes.ts";
+import { type Chunks, gathered, type Hold, limited, peek, readWhole, tooLarge } from "./bytes.ts";
 import { gunzip } from "./gzip.ts";
 import { undecodable } from "./undecodable.ts";
 import { unzstd } from "./zstd.ts";
 
-type Decoder = (chunks: Chunks) => Chunks;
+type Decoder = (chunks: Chunks, hold: Hold) => Chunks;
 type WholeDecoder = (bytes: Buffer, options: { maxOutputLength: number }) => Uint8Array;
 
 const DECODERS = new Map<string, Decoder>([
   ["gzip", gunzip],
   ["x-gzip", gunzip],
-  ["deflate", held("deflate", inflate)],
-  ["br", held("brotli", brotliDecompressSync)],
-  ["zstd", held("zstd", unzstd)],
+  ["deflate", whole("deflate", inflate)],
+  ["br", whole("brotli", brotliDecompressSync)],
+  ["zstd", whole("zstd", unzstd)],
 ]);
 
 /** Signatures that no text starts with, for senders that leave out `Content-Encoding`. */
@@ -24,14 +24,12 @@ const SIGNATURES = [
   { encoding: "zip", bytes: [0x50, 0x4b, 0x03, 0x04] },
 ];
 
-export const isDecodedWhole = (contentEncoding: string | null) =>
-  /^\s*(deflate|br|zstd)\s*$/i.test(contentEncoding ?? "");
-
 /** Undoes a `Content-Encoding`. `limit` bounds the bytes both before and after. */
 export async function decompress(
   body: Chunks,
   contentEncoding: string | null,
   limit: number,
+  hold: Hold = () => {},
 ): Promise<Chunks> {
   const { head, chunks } = await peek(limited(body, limit), 4);
   const declared = contentEncoding
@@ -44,7 +42,15 @@ export async function decompress(
   const decode = DECODERS.get(encoding);
   if (!decode)
     throw new Problem(415, `Content-Encoding: ${encoding} is not supported. Use gzip, deflate, br or zstd.`);
-  return limited(decode(chunks), limit);
+  return eachHeld(limited(decode(chunks, hold), limit), hold);
+}
+
+/** A few bytes can inflate to a chunk of megabytes, which stays until all its events are stored. */
+async function* eachHeld(chunks: Chunks, hold: Hold): Chunks {
+  for await (const chunk of chunks) {
+    hold(chunk.length);
+    yield chunk;
+  }
 }
 
 /** HTTP's deflate has a zlib header, which some senders leave off. */
@@ -55,9 +61,9 @@ function inflate(...[bytes, options]: Parameters<WholeDecoder>): Uint8Array {
 }
 
 /** The runtime's streams for these formats inflate all that they are given at once, so they bound nothing. */
-function held(format: string, decode: WholeDecoder): Decoder {
-  return async function* (chunks) {
-    const bytes = await readWhole(limited(chunks, MAX_HELD_BODY_BYTES));
+function whole(format: string, decode: WholeDecoder): Decoder {
+  return async function* (chunks, hold) {
+    const bytes = await readWhole(gathered(limited(chunks, MAX_HELD_BODY_BYTES), hold));
     try {
       yield decode(bytes, { maxOutputLength: MAX_HELD_BODY_BYTES });
     } catch (error) {

@@ -5,7 +5,7 @@ import { undecodable } from "./undecodable.ts";
 
 /** The runtime's own inflater is the faster, but takes only a whole body. These bound what it is given and gives. */
 const NATIVE_INPUT_BYTES = 1024 * 1024;
-const NATIVE_OUTPUT_BYTES = 8 * 1024 * 1024;
+const NATIVE_OUTPUT_BYTES = 4 * 1024 * 1024;
 
 /** Deflate expands at most 1,032 times, so one step gives no more than about 8 MB. */
 const STEP_BYTES = 8 * 1024;

@@ -1,4 +1,4 @@
-import type { Background } from "#lib/config/reader";
+import type { Background } from "#lib/background";
 import { sleep } from "#lib/deadline";
 import { type About, noteFault, noteRefusal } from "#lib/journal/note";
 import { type MeterBindings, meterOf } from "#lib/quota/meter";

@@ -1,5 +1,6 @@
 import { env } from "cloudflare:workers";
 import { expect, test, vi } from "vitest";
+import { caches } from "#durable-objects/event-shard/isolate";
 import { sleep } from "#lib/deadline";
 import { FOLLOWERS, PROBES } from "#lib/followers/all";
 import { listDeletions } from "#lib/stores/upkeep";
@@ -193,4 +194,18 @@ test("a follower that was down is not given the events that were erased meanwhil
   await retry(store);
   expect(await deletion).toMatchObject({ status: "complete", deleted: 2 });
   expect(down.seen.at(-1)).toEqual({ from: 0, to: 4, ns: [0, 2] });
+});
+
+test("a stretch is decoded once, though the cache has no room for it", async () => {
+  const store = new TestStore();
+  const kept = vi.spyOn(caches.bulk, "set").mockImplementation(() => {});
+  const decodings = [];
+  follow(store, "patterns", async ({ events }) => {
+    const before = kept.mock.calls.length;
+    const reads = Promise.all(["a", "b", "c"].map((name) => events.read(name)));
+    decodings.push(kept.mock.calls.length - before);
+    await reads;
+  });
+  await store.append(eventsOf(10, (n) => ({ a: n, b: n, c: n })));
+  await expect.poll(() => decodings, EVENTUALLY).toEqual([0]);
 });

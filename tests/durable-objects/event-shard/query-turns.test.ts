@@ -24,10 +24,12 @@ function stall(shards) {
   return { begun, finish };
 }
 
+const shardOf = (workspace, name = crypto.randomUUID()) => new QueryTurns(workspace, name);
+
 const REFUSED = { document: { status: 429, retryAfter: 5 } };
 
 test("a shard's queries run in the order that they came, and one too many is refused", async () => {
-  const shard = new QueryTurns("noisy");
+  const shard = shardOf("noisy");
   const running = stall(Array(MAX_SHARD_QUERIES).fill(shard));
   await expect.poll(() => running.begun).toHaveLength(MAX_SHARD_QUERIES);
   const waiting = stall(Array(WAITING_QUERIES.count).fill(shard));
@@ -41,7 +43,7 @@ test("a shard's queries run in the order that they came, and one too many is ref
 
 test("none joins a line that has long stood still", async () => {
   vi.useFakeTimers({ toFake: ["Date"] });
-  const shard = new QueryTurns("noisy");
+  const shard = shardOf("noisy");
   const { finish } = stall(Array(MAX_SHARD_QUERIES + 1).fill(shard));
   vi.setSystemTime(Date.now() + WAITING_QUERIES.ms);
   await expect(shard.run(async () => {})).rejects.toMatchObject(REFUSED);
@@ -49,12 +51,21 @@ test("none joins a line that has long stood still", async () => {
 });
 
 test("a query of many shards leaves room for another workspace, and keeps to the isolate's limit", async () => {
-  const noisy = stall(Array.from({ length: 2 * MAX_RUNNING_QUERIES }, () => new QueryTurns("noisy")));
-  expect(await new QueryTurns("quiet").run(async () => "answer")).toBe("answer");
-  const others = stall(Array.from({ length: MAX_RUNNING_QUERIES }, (_, n) => new QueryTurns(`other ${n}`)));
+  const noisy = stall(Array.from({ length: 2 * MAX_RUNNING_QUERIES }, () => shardOf("noisy")));
+  expect(await shardOf("quiet").run(async () => "answer")).toBe("answer");
+  const others = stall(Array.from({ length: MAX_RUNNING_QUERIES }, (_, n) => shardOf(`other ${n}`)));
   await sleep(0);
   expect(noisy.begun.length + others.begun.length).toBe(MAX_RUNNING_QUERIES);
   await Promise.all([noisy.finish(), others.finish()]);
+});
+
+test("a shard that was reset in the middle of its queries has their places again at once", async () => {
+  const lives = [];
+  for (let life = 0; life < 3; life++) {
+    lives.push(stall(Array(MAX_SHARD_QUERIES).fill(shardOf("unlucky", "the same"))));
+    await expect.poll(() => lives[life].begun).toHaveLength(MAX_SHARD_QUERIES);
+  }
+  await Promise.all(lives.map(({ finish }) => finish()));
 });
 
 test("a scan gives way after one slow block, and after many whatever the clock says", async () => {

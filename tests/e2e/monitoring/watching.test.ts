@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { request } from "node:http";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { HOUR, MINUTE, SECOND } from "#schemas/time";
 import { headlandCommand } from "#tests/support/command";
@@ -131,6 +133,38 @@ describe("work that falls behind is noted, and is unhealthy until it has caught 
     await headland.must("DELETE", `/v1/alerts/${id}`, undefined, team.asOwner);
   });
 
+  test("an alert, the outbox and the mirror that lost their alarms are set going by it", async () => {
+    const team = await watchedTeam();
+    const { id } = await make("alerts", { name: "a", query: {}, condition: threshold }, team.asOwner);
+    const status = () => headland.must("GET", `/v1/alerts/${id}/status`, undefined, team.asOwner);
+    await eventually(() => pass(SECOND).then(status)).toMatchObject({ evaluatedAt: expect.any(Number) });
+    const figures = async (part) => (await details()).parts[part].figures;
+    const lose = async (className, change) => {
+      await setFaults({ [`${className}.alarm`]: "skip" });
+      await change();
+      await pass(4 * MINUTE);
+      await setFaults({});
+      expect((await pendingAlarms()).map((alarm) => alarm.className)).not.toContain(className);
+    };
+    const addKey = () => make("keys", { name: "k", scopes: ["read"] }, team.asOwner);
+
+    await lose("AlertMonitor", () => {});
+    const lostAt = await now();
+    expect(await problems()).toHaveProperty("alerting");
+    await eventually(async () => (await status()).nextAt).toBeGreaterThan(lostAt);
+    await headland.must("DELETE", `/v1/alerts/${id}`, undefined, team.asOwner);
+
+    await lose("Outbox", addKey);
+    expect(await problems()).toHaveProperty("queues");
+    await eventually(() => figures("queues")).toMatchObject({ owedMessages: 0 });
+
+    await lose("ConfigMirror", async () => {
+      await addKey();
+      await eventually(() => figures("queues")).toMatchObject({ owedMessages: 0 });
+    });
+    await eventually(() => figures("kv")).toMatchObject({ staleWorkspaces: 0 });
+  });
+
   test("a purge that a node does not confirm", async () => {
     const site = await Site.open(headland, (_, response) =>
       response.writeHead(200, { "cache-control": "max-age=9999999" }).end(),
@@ -164,6 +198,22 @@ describe("the system dataset", () => {
     expect(headland.output).toContain("private-text");
     expect(await headland.must("GET", "/v1/usage", undefined, team.asKey)).toMatchObject({ events: 0 });
     expect(await headland.must("GET", "/v1/storage", undefined, team.asKey)).toMatchObject({ events: 0 });
+  });
+
+  test("has no error for a stranger who hangs up in the middle of a body", async () => {
+    const errors = async () => total(await own('level:error operation:"POST /v1/session"'));
+    const upload = request(`${headland.url}/v1/session`, {
+      method: "POST",
+      headers: { "content-length": 9 },
+    });
+    const ended = once(upload, "error");
+    await new Promise((written) => upload.write("{", written));
+    const team = await watchedTeam();
+    upload.destroy();
+    await ended;
+    await refuse(team.asKey);
+    await eventually(() => team.own()).not.toEqual([]);
+    expect(await errors()).toBe(0);
   });
 
   test("counts the edge's lost events, and dead letters", async () => {

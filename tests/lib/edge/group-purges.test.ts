@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { systemClock } from "#lib/clock";
 import { GroupPurges } from "#lib/edge/group-purges";
-import { systemClock } from "#lib/purge/clock";
 import { GROUP_PURGE_INTERVAL_MS, MAX_TAGS } from "#schemas/limits";
 
 beforeEach(() => vi.useFakeTimers());

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { systemClock } from "#lib/clock";
 import { Lookups } from "#lib/edge/proxy/lookups";
-import { systemClock } from "#lib/purge/clock";
 import { MAX_LOOKUPS_A_CALL } from "#schemas/limits";
 
 const PLACE = { workspace: "w", environment: "e", zone: "z", region: "weur", shard: 0 };

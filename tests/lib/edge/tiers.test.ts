@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { systemClock as clock } from "#lib/clock";
 import { Node } from "#lib/edge/node/node";
 import { throughShield } from "#lib/edge/proxy/shield";
-import { systemClock as clock } from "#lib/purge/clock";
 import { SHIELD_CATCH_UP_MS, SHIELD_REST_MS, SHIELD_TIMEOUT_MS } from "#schemas/limits";
 import { MemoryNodeStore } from "#tests/support/memory-node";
 

@@ -99,6 +99,19 @@ test("a body that expands past the limit is refused, a bounded step at a time", 
   expect(Math.max(...steps)).toBeLessThan(9e6);
 });
 
+test.each([
+  ["gzip", gzipSync, 3e6],
+  ["gzip", gzipSync, 2e7],
+  ["deflate", deflateSync, 3e6],
+])("what %s inflates to at once is declared before it is given out", async (encoding, compress, bytes) => {
+  const [declared, given] = [[], []];
+  const body = chunked(compress(Buffer.alloc(bytes)));
+  for await (const { length } of await decompress(body, encoding, 1e8, (held) => declared.push(held)))
+    given.push([length, declared.at(-1)]);
+  expect(given.filter(([length, held]) => length !== held)).toEqual([]);
+  expect(Math.max(...declared)).toBeGreaterThan(2e6);
+});
+
 test("mutated gzip gives the original or a refusal", () =>
   fc.assert(
     fc.asyncProperty(fc.tuple(fc.nat(), fc.nat(255)), fc.boolean(), async (change, isLarge) => {

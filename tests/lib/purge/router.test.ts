@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { systemClock } from "#lib/purge/clock";
+import { systemClock } from "#lib/clock";
 import { Router } from "#lib/purge/router";
 import { REGIONS } from "#schemas/regions";
 

@@ -1,6 +1,7 @@
 import { parseJson } from "#lib/formats/json";
 import { Problem } from "#lib/problem";
 import { MAX_JSON_BODY_BYTES, MAX_JSON_BODY_DEPTH } from "#schemas/limits";
+import { readSentBody } from "./body.ts";
 
 /** Reads a JSON body of bounded size and depth. */
 export async function readJson(request: Request): Promise<unknown> {
@@ -21,16 +22,7 @@ export function jsonOf(bytes: Uint8Array, maxDepth = MAX_JSON_BODY_DEPTH): unkno
 }
 
 /** A body as it was sent, for a route that must look at it before it is parsed. */
-export async function readBytes(request: Request): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
-    bytes += chunk.byteLength;
-    if (bytes > MAX_JSON_BODY_BYTES) throw new Problem(413, `body: is over ${MAX_JSON_BODY_BYTES} bytes`);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
+export const readBytes = (request: Request) => readSentBody(request, MAX_JSON_BODY_BYTES);
 
 function textOf(bytes: Uint8Array): string {
   try {

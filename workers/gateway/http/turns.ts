@@ -1,5 +1,5 @@
 import { Lanes } from "#lib/admission/lanes";
-import { systemClock } from "#lib/purge/clock";
+import { systemClock } from "#lib/clock";
 import type { Tenant } from "#schemas/common";
 import { EVENT_LANES, MAX_SLICE_BYTES, QUERY_LANES } from "#schemas/limits";
 import type { Endpoint, Exchange } from "./endpoint.ts";

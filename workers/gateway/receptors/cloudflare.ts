@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
 import { type Peeked, peek } from "#lib/formats/body/bytes";
-import { decompress } from "#lib/formats/body/decompress";
 import { decodeText } from "#lib/formats/body/text";
 import { decodeLogpush } from "#lib/formats/cloudflare/logpush";
 import { namesIn, type Own } from "#lib/formats/cloudflare/own";
@@ -9,10 +8,10 @@ import { isTestUpload } from "#lib/formats/cloudflare/test-upload";
 import { deliver } from "#lib/ingest/deliver";
 import { ingestReceipt } from "#schemas/event";
 import { MAX_STREAMED_BODY_BYTES as LIMIT, MAX_LOGPUSH_HASHED_BYTES } from "#schemas/limits";
+import { decompressed, withBody, withSentBody } from "../http/body.ts";
 import { type Exchange, endpoint } from "../http/endpoint.ts";
+import { held } from "../http/held-bodies.ts";
 import { publicUrl } from "../http/public-url.ts";
-import { withBody, withSentBody } from "./body.ts";
-import { held } from "./held-bodies.ts";
 import { onceFor } from "./identity.ts";
 import { requireSome } from "./replies.ts";
 import { defaultsQuery, deliveryOf } from "./request.ts";
@@ -43,7 +42,10 @@ export const logpush = endpoint({
       );
       // Gzip is known by its bytes, since the test upload can be plain under a header that says otherwise.
       const encoding = input.request.headers.get("content-encoding")?.replace(/^gzip$/i, "") ?? null;
-      const body = await peek(await decompress(sent.chunks, encoding, LIMIT), FIRST_LINE_BYTES);
+      const body = await peek(
+        await decompressed(input.request, sent.chunks, LIMIT, encoding),
+        FIRST_LINE_BYTES,
+      );
       const options = { ...input.query, own: ownOf(input) };
       const records = isTestUpload(body.head) ? [] : decodeLogpush(decodeText(body.chunks), options);
       const isUnique = ID_OR_TIME.test(body.head.toString("latin1", 0, FIRST_LINE_BYTES));

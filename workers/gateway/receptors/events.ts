@@ -6,8 +6,8 @@ import { deliver } from "#lib/ingest/deliver";
 import { Problem } from "#lib/problem";
 import { ingestReceipt } from "#schemas/event";
 import { MAX_STREAMED_BODY_BYTES } from "#schemas/limits";
+import { withBody } from "../http/body.ts";
 import { endpoint } from "../http/endpoint.ts";
-import { withBody } from "./body.ts";
 import { defaultsQuery, deliveryOf } from "./request.ts";
 
 export const events = endpoint({

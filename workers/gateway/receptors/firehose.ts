@@ -4,9 +4,9 @@ import { openRecords } from "#lib/formats/aws/identity";
 import { deliver } from "#lib/ingest/deliver";
 import { Problem, toProblem } from "#lib/problem";
 import { MAX_FIREHOSE_HASHED_BYTES, MAX_STREAMED_BODY_BYTES } from "#schemas/limits";
+import { withBody } from "../http/body.ts";
 import { endpoint } from "../http/endpoint.ts";
-import { withBody } from "./body.ts";
-import { held } from "./held-bodies.ts";
+import { held } from "../http/held-bodies.ts";
 import { type Intake, onceFor } from "./identity.ts";
 import { refusalAs, rejectionHeaders } from "./replies.ts";
 import { defaultsQuery } from "./request.ts";
@@ -38,7 +38,7 @@ export const firehose = endpoint({
       const headers = { ...UNCOMPRESSED, ...rejectionHeaders("record", receipt) };
       return Response.json(echo(input.request, envelope.requestId), { headers });
     } catch (thrown) {
-      const { status, message, document } = toProblem(thrown);
+      const { status, message, document } = toProblem(thrown, input.caller.tenant);
       throw new Problem(status, message, { ...document, requestId: envelope.requestId });
     }
   },

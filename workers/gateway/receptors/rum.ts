@@ -5,8 +5,8 @@ import { asText } from "#lib/formats/senders/values";
 import { deliver } from "#lib/ingest/deliver";
 import { ingestReceipt } from "#schemas/event";
 import { MAX_RUM_BODY_BYTES } from "#schemas/limits";
+import { withBody } from "../http/body.ts";
 import { endpoint } from "../http/endpoint.ts";
-import { withBody } from "./body.ts";
 import { requireSome } from "./replies.ts";
 import { defaultsQuery, deliveryOf } from "./request.ts";
 

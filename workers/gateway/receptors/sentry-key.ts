@@ -3,8 +3,8 @@ import { isGzip, plainStart } from "#lib/formats/body/gzip";
 import { keyInDsn, readHeader } from "#lib/formats/sentry/envelope";
 import { Problem } from "#lib/problem";
 import { MAX_HELD_BODY_BYTES } from "#schemas/limits";
+import { withSentBody } from "../http/body.ts";
 import type { KeyPlace } from "../http/endpoint.ts";
-import { withSentBody } from "./body.ts";
 
 /** Enough for an envelope's first line. */
 const HEADER_BYTES = 16 * 1024;

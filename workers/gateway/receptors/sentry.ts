@@ -5,8 +5,8 @@ import { deliver } from "#lib/ingest/deliver";
 import { Problem, toProblem } from "#lib/problem";
 import type { IngestReceipt } from "#schemas/event";
 import { MAX_HELD_BODY_BYTES } from "#schemas/limits";
+import { readBody } from "../http/body.ts";
 import { endpoint } from "../http/endpoint.ts";
-import { readBody } from "./body.ts";
 import { type Intake, onceFor } from "./identity.ts";
 import { asHeader, refusalAs, rejectionHeaders } from "./replies.ts";
 import { defaultsQuery } from "./request.ts";
@@ -54,7 +54,7 @@ async function receive(input: Intake, envelope: Envelope): Promise<IngestReceipt
     const delivery = onceFor("sentry", { ...input, query: defaults }, identityOf(envelope));
     return await deliver([decodeSentry(envelope, defaults)], delivery);
   } catch (thrown) {
-    const { status, message, document } = toProblem(thrown);
+    const { status, message, document } = toProblem(thrown, caller.tenant);
     throw new Problem(status, message, { ...document, categories: categoriesOf(envelope, true) });
   }
 }

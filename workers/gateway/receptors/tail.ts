@@ -56,7 +56,7 @@ export class Tail extends WorkerEntrypoint<Env, Place | undefined> {
     try {
       await workersTail.run(exchange, caller, {});
     } catch (thrown) {
-      const problem = toProblem(thrown);
+      const problem = toProblem(thrown, caller.tenant);
       countRefusal(exchange, workersTail, caller, problem);
       throw problem;
     }

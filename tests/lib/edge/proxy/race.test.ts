@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
+import { systemClock } from "#lib/clock";
 import { nodeName, nodePlace } from "#lib/edge/place";
 import { HotEntries } from "#lib/edge/proxy/hot-entries";
 import { Lookups } from "#lib/edge/proxy/lookups";
 import { serve } from "#lib/edge/proxy/serve";
 import { Suspects } from "#lib/edge/proxy/suspects";
 import { Visit } from "#lib/edge/proxy/visit";
-import { systemClock } from "#lib/purge/clock";
 import { newZone } from "#schemas/zone";
 
 const freshness = { bornAt: Date.now(), lifetimeMs: 600_000 };

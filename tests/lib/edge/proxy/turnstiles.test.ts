@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { systemClock } from "#lib/clock";
 import { Turnstiles } from "#lib/edge/proxy/turnstiles";
-import { systemClock } from "#lib/purge/clock";
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());

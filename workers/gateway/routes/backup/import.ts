@@ -5,8 +5,8 @@ import { BACKUP_VERSION, importedFile, importRequest, importStanding } from "#sc
 import { copyReceipt } from "#schemas/copies";
 import { MAX_BACKUP_FILE_BYTES } from "#schemas/limits";
 import { PARQUET_TYPE } from "#schemas/storage";
+import { readBody } from "../../http/body.ts";
 import { endpoint } from "../../http/endpoint.ts";
-import { readBody } from "../../receptors/body.ts";
 
 /** Configuration and issues come in through `/v1/changes`. */
 export const importRoutes = [

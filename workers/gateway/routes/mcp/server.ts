@@ -57,6 +57,9 @@ async function use(endpoint: Endpoint, call: Call, input: Record<string, unknown
       `The result has ${text.length} characters, and ${MAX_TOOL_RESULT_CHARACTERS} is the most. Ask for less: a lower limit, or a narrower search.`,
     );
   } catch (thrown) {
-    return { isError: true, content: [{ type: "text", text: toProblem(thrown).message }] };
+    return {
+      isError: true,
+      content: [{ type: "text", text: toProblem(thrown, call.caller.tenant).message }],
+    };
   }
 }

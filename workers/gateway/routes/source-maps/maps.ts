@@ -2,8 +2,8 @@ import { settle, unwrap } from "#lib/problem";
 import { pageOf } from "#schemas/common";
 import { MAX_SOURCE_MAP_BYTES } from "#schemas/limits";
 import { mapListing, mapNames, ofRelease, sourceMap } from "#schemas/source-map";
+import { withBody } from "../../http/body.ts";
 import { endpoint } from "../../http/endpoint.ts";
-import { withBody } from "../../receptors/body.ts";
 
 const READERS = ["read", "release", "admin"] as const;
 

@@ -1,9 +1,8 @@
-import { limited, readWhole } from "#lib/formats/body/bytes";
 import { Problem, unwrap } from "#lib/problem";
 import { BUNDLE_CHUNKS, MAX_CHUNKS_A_FORM } from "#schemas/limits";
 import { assembly, bundle } from "#schemas/source-map";
+import { readSentBody } from "../../http/body.ts";
 import { endpoint } from "../../http/endpoint.ts";
-import { withSentBody } from "../../receptors/body.ts";
 import { refusalAs } from "../../receptors/replies.ts";
 
 /** A chunk, and room for the form around it. */
@@ -63,9 +62,7 @@ export const sentryCliRoutes = [
 ];
 
 async function filesOf(request: Request): Promise<File[]> {
-  const body = await withSentBody(request, MAX_FORM_BYTES, (sent) =>
-    readWhole(limited(sent, MAX_FORM_BYTES)),
-  );
+  const body = await readSentBody(request, MAX_FORM_BYTES);
   const headers = { "content-type": request.headers.get("content-type") ?? "" };
   const form = await new Response(body, { headers }).formData().catch(() => undefined);
   const parts: unknown[] = form?.getAll("file") ?? [];

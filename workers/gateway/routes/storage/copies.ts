@@ -3,8 +3,8 @@ import { migrations } from "#lib/migration/table";
 import { Problem, unwrap } from "#lib/problem";
 import { COLUMNS_TYPE, copyDestination, copyReceipt } from "#schemas/copies";
 import { MAX_COPY_BODY_BYTES } from "#schemas/limits";
+import { readBody } from "../../http/body.ts";
 import { endpoint } from "../../http/endpoint.ts";
-import { readBody } from "../../receptors/body.ts";
 
 export const copyRoutes = [
   endpoint({
