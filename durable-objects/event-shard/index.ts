@@ -1,5 +1,5 @@
 import { DurableObject } from "cloudflare:workers";
-import { isRunningOut, renew } from "#lib/alarm";
+import { isRunningOut, overdueSince, renew } from "#lib/alarm";
 import { forget } from "#lib/blocks/caches";
 import { wholeBlock } from "#lib/blocks/snapshot";
 import type { Table } from "#lib/columns/table";
@@ -15,7 +15,7 @@ import {
   type ShardService,
   STALE_LAYOUT,
 } from "#lib/stores/shard-service";
-import { JOURNAL_EVERY_MS } from "#schemas/limits";
+import { JOURNAL_EVERY_MS, MAX_UNSEALED_MS } from "#schemas/limits";
 import type { Outcome } from "#schemas/problem";
 import type { Watcher } from "#schemas/query-plan";
 import { TailFeed } from "../live-tail/feed.ts";
@@ -93,7 +93,9 @@ export class EventShard extends DurableObject<ShardBindings> implements ShardSer
   }
 
   async vitals() {
-    return vitalsOf(this.#shard, Date.now());
+    const vitals = vitalsOf(this.#shard, Date.now());
+    await overdueSince(this.ctx.storage, Date.now() - vitals.unsealedMs + MAX_UNSEALED_MS);
+    return vitals;
   }
 
   seal(placement: Placement) {
