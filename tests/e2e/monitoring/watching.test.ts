@@ -172,13 +172,15 @@ describe("work that falls behind is noted, and is unhealthy until it has caught 
     onTestFinished(() => site.close());
     await eventually(async () => (await site.visit()).cache).toBe("hit");
     await setFaults({ "CacheNode.deliver": "fail" });
-    await site.purge({ everything: true }, "?wait=false");
+    const { traceId } = await site.purge({ everything: true }, "?wait=false");
     await jump(3 * MINUTE);
     expect((await details()).parts.edge).toMatchObject({ healthy: false, figures: { unconfirmedPurges: 1 } });
     await eventually(() => own("part:purges type:lag")).not.toEqual([]);
     await setFaults({});
     await jump(MINUTE);
     await eventually(problems).toEqual({});
+    // Its trace would otherwise be among a later test's lost events.
+    await eventually(() => headland.call("GET", `/v1/traces/${traceId}`)).toMatchObject({ status: 200 });
   });
 });
 
