@@ -2,12 +2,13 @@ import { gunzipSync } from "node:zlib";
 import { parquetMetadata } from "hyparquet";
 import { z } from "zod";
 import { describeColumns } from "#lib/blocks/source";
+import { expand } from "#lib/columns/coded";
 import { toCompactColumn } from "#lib/columns/select";
 import { sizeOfTable, type Table } from "#lib/columns/table";
 import { tooLarge } from "#lib/formats/body/bytes";
 import { Problem } from "#lib/problem";
 import { type ByteRange, LAYOUT_KEY, LAYOUT_VERSION, PAGE_ROWS } from "#lib/segments/layout";
-import { decodeColumn, expand } from "#lib/segments/parquet/decode-column";
+import { decodeColumn } from "#lib/segments/parquet/decode-column";
 import { writeSegment } from "#lib/segments/write";
 import { MAX_BACKUP_FILE_BYTES, MAX_SEGMENT_EVENTS, MAX_SLICE_FIELDS } from "#schemas/limits";
 

@@ -60,11 +60,13 @@ export class ByteCache {
 
   /**
    * For what is cheap to make again. A scan of more than fits would drop each entry before its next use, and yet
-   * keep it long enough to need a full collection. So a cache that churns keeps what it has.
+   * keep it long enough to need a full collection. So a cache that churns keeps what it has, and makes nothing.
    */
-  rememberIfCalm<Value extends object>(key: string, make: () => [value: Value, bytes: number]): Value {
-    if (Date.now() >= this.#churnsUntil) return this.remember(key, make);
-    return this.get<Value>(key) ?? make()[0];
+  rememberIfCalm<Value extends object>(
+    key: string,
+    make: () => [value: Value, bytes: number],
+  ): Value | undefined {
+    return Date.now() >= this.#churnsUntil ? this.remember(key, make) : this.get<Value>(key);
   }
 
   forget(prefix: string): void {

@@ -2,13 +2,14 @@ import { Buffer } from "node:buffer";
 import type { Caches } from "#lib/blocks/caches";
 import type { Extent, Source } from "#lib/blocks/source";
 import { fromUtf8 } from "#lib/columns/bytes";
+import { expand, lazily } from "#lib/columns/coded";
 import { sizeOfValues, valueAt } from "#lib/columns/values";
 import type { Values } from "#schemas/columns";
 import type { FieldValue } from "#schemas/event";
 import { filterMayHold, hashText } from "./bloom.ts";
 import { decompress } from "./gzip.ts";
 import { type ByteRange, PAGE_ROWS, parseLayout, type StoredColumn } from "./layout.ts";
-import { type Decoded, decodeColumn, expand } from "./parquet/decode-column.ts";
+import { type Decoded, decodeColumn } from "./parquet/decode-column.ts";
 import { RangeReader } from "./ranges.ts";
 
 export interface SegmentAccess {
@@ -128,10 +129,8 @@ export class SegmentSource implements Source<StoredColumn> {
 
   #toValues(column: StoredColumn, decoded: Decoded): Values {
     if (decoded.type !== "coded") return decoded;
-    return this.#caches.numbers.rememberIfCalm(this.#keyOf(column), () => [
-      expand(decoded),
-      decoded.codes.length * 8,
-    ]);
+    const make = (): [Values, number] => [expand(decoded), decoded.codes.length * 8];
+    return this.#caches.numbers.rememberIfCalm(this.#keyOf(column), make) ?? lazily(decoded);
   }
 
   async #fetch(column: StoredColumn, fromPage = 0, toPage = column.pages.length): Promise<Fetched> {

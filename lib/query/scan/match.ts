@@ -1,25 +1,34 @@
 import type { Dictionary, TextValues, Values } from "#schemas/columns";
+import { codedFormOf } from "../../columns/coded.ts";
 import { dictionarySize, entryAt } from "../../columns/dictionary.ts";
 import type { Matcher } from "./matchers.ts";
-import { NO_ROWS, type Rows, rowsInRange, rowsMarked } from "./rows.ts";
+import { allRows, NO_ROWS, type Rows, rowsInRange, rowsMarked } from "./rows.ts";
 
 const PASSES = 1;
 const FAILS = 2;
 /** Testing one entry costs about as much as searching through this many. */
 const ENTRIES_A_TEST = 4;
 
-/** Those of some rows whose value passes a test. Text is tested once for each distinct value. */
+/** Those of some rows whose value passes a test. Text, and numbers that repeat, are tested once for each distinct value. */
 export function matchValues(values: Values, matcher: Matcher, rows: Rows): Rows {
   if (values.type === "text") return matchText(values, matcher, rows);
   if (values.type === "boolean") {
     return rowsMarked(rows, values.flags, Uint8Array.of(0, +matcher.text("false"), +matcher.text("true")));
   }
   const { number } = matcher;
-  if (typeof number === "object") return rowsInRange(rows, values.numbers, number);
   if (number === undefined) return NO_ROWS;
+  const coded = codedFormOf(values);
+  if (!coded) return matchNumbers(values.numbers, number, rows);
+  const verdicts = new Uint8Array(coded.distinct.length);
+  for (const code of matchNumbers(coded.distinct, number, allRows(verdicts.length))) verdicts[code] = PASSES;
+  return rowsMarked(rows, coded.codes, verdicts);
+}
+
+function matchNumbers(numbers: Float64Array, test: NonNullable<Matcher["number"]>, rows: Rows): Rows {
+  if (typeof test === "object") return rowsInRange(rows, numbers, test);
   return rows.filter((row) => {
-    const value = values.numbers[row] ?? Number.NaN;
-    return !Number.isNaN(value) && number(value);
+    const value = numbers[row] ?? Number.NaN;
+    return !Number.isNaN(value) && test(value);
   });
 }
 

@@ -1,3 +1,4 @@
+import { codedFormOf } from "../../columns/coded.ts";
 import { dictionarySize, entryAt } from "../../columns/dictionary.ts";
 import type { Field } from "../block.ts";
 import { readNumber } from "../values.ts";
@@ -15,6 +16,22 @@ export function numbersOf({ number, text }: Field, rows: Rows): Float64Array | u
     if (code === 0) continue;
     if (byCode[code] === Infinity) byCode[code] = Number(readNumber(entryAt(dictionary, code)));
     numbers[row] = byCode[code] ?? Number.NaN;
+  }
+  return numbers;
+}
+
+/** Enough for any block that the store makes. */
+const BORROWED = new Float64Array(2 ** 16);
+
+/** The same, good only until the next call. A long scan then allocates nothing for numbers that repeat. */
+export function borrowNumbers(field: Field, rows: Rows): Float64Array | undefined {
+  const coded = field.number && !field.text ? codedFormOf(field.number) : undefined;
+  if (!coded || coded.codes.length > BORROWED.length) return numbersOf(field, rows);
+  const { distinct, codes } = coded;
+  const numbers = BORROWED;
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i] ?? 0;
+    numbers[row] = distinct[codes[row] ?? 0] ?? 0;
   }
   return numbers;
 }

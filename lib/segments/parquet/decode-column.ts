@@ -1,4 +1,5 @@
 import { bytesOf, fromByteDictionary, joinBytes } from "#lib/columns/bytes";
+import type { CodedNumbers } from "#lib/columns/coded";
 import { type Codes, countFrom, newCodes } from "#lib/columns/values";
 import type { NumberValues, Values } from "#schemas/columns";
 import { PAGE_ROWS, type StoredColumn } from "../layout.ts";
@@ -11,13 +12,6 @@ export interface Pages {
   data: Uint8Array[];
   /** Rows in all of `data`. */
   length: number;
-}
-
-/** Numbers that repeat, as codes into the distinct ones. The first of those is NaN, so that 0 is absent. */
-export interface CodedNumbers {
-  type: "coded";
-  distinct: Float64Array;
-  codes: Codes;
 }
 
 export type Decoded = Values | CodedNumbers;
@@ -41,16 +35,6 @@ export function decodeColumn(column: StoredColumn, pages: Pages): Decoded {
 function addOne(indexes: Uint32Array): Uint32Array {
   for (let at = 0; at < indexes.length; at++) indexes[at] = (indexes[at] ?? 0) + 1;
   return indexes;
-}
-
-export function expand({ distinct, codes }: CodedNumbers): NumberValues {
-  const numbers = new Float64Array(codes.length);
-  lookUp(distinct, codes instanceof Uint16Array ? codes : new Uint16Array(codes), numbers);
-  return { type: "number", numbers };
-}
-
-function lookUp(distinct: Float64Array, codes: Uint16Array, into: Float64Array): void {
-  for (let at = 0; at < into.length; at++) into[at] = distinct[codes[at] ?? 0] ?? 0;
 }
 
 function decodeFlags(pages: Pages): Uint8Array {

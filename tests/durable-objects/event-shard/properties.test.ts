@@ -1,5 +1,6 @@
 import fc from "fast-check";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { caches } from "#durable-objects/event-shard/isolate";
 import { MAX_COLUMNS } from "#schemas/limits";
 import { DAY } from "#schemas/time";
 import { matches } from "#tests/support/naive-query";
@@ -58,6 +59,18 @@ describe.each([
       ),
       runs,
     ));
+
+  test("and so they do from codes, when the cache of numbers keeps none", async () => {
+    const kept = vi.spyOn(caches.numbers, "rememberIfCalm").mockReturnValue(undefined);
+    onTestFinished(() => kept.mockRestore());
+    await fc.assert(
+      fc.asyncProperty(arbitraryCalculations(START), (asked) =>
+        expectSameCalculations(store.query, stored, asked),
+      ),
+      runs,
+    );
+    expect(kept.mock.calls.length > 0).toBe(Number.isFinite(sealEvery));
+  });
 
   test("a deletion takes the events that its filters match, and leaves the others as they were", async () => {
     const sizeable = (filters) => {

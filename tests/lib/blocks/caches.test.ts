@@ -41,13 +41,15 @@ test("the log keeps its room beside filters and the codes of the last minute, wh
 test("a scan of more than fits leaves most of a cache as it is, and other entries get in once it is over", () => {
   vi.useFakeTimers({ toFake: ["Date"] });
   const { numbers } = newCaches(1_050_000);
-  const made = (name, count) =>
+  const found = (name, count) =>
     Array.from({ length: count }, (_, n) => {
       const make = vi.fn(() => [{ n }, 100_000]);
-      expect(numbers.rememberIfCalm(`${name} ${n}`, make)).toEqual({ n });
-      return make.mock.calls.length;
+      const value = numbers.rememberIfCalm(`${name} ${n}`, make);
+      if (!value) return false;
+      expect(value).toEqual({ n });
+      return make.mock.calls.length === 0;
     }).filter(Boolean).length;
-  expect([made("long", 30), made("long", 30)]).toEqual([30, 20]);
+  expect([found("long", 30), found("long", 30)]).toEqual([0, 10]);
   vi.advanceTimersByTime(11_000);
-  expect([made("short", 5), made("short", 5)]).toEqual([5, 0]);
+  expect([found("short", 5), found("short", 5)]).toEqual([0, 5]);
 });

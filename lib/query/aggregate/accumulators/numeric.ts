@@ -1,4 +1,4 @@
-import { numbersOf } from "../../scan/numbers.ts";
+import { borrowNumbers } from "../../scan/numbers.ts";
 import { ANY_NUMBER, NO_ROWS, rowsInRange } from "../../scan/rows.ts";
 import type { Input } from "./accumulator.ts";
 
@@ -11,7 +11,7 @@ export interface NumericInput extends Input {
 
 /** The input, less the rows that have no number in the field. */
 export function numeric(input: Input): NumericInput {
-  const numbers = numbersOf(input.field, input.rows);
+  const numbers = borrowNumbers(input.field, input.rows);
   if (!numbers) return { ...input, rows: NO_ROWS, numbers: new Float64Array(0) };
   return { ...input, rows: rowsInRange(input.rows, numbers, ANY_NUMBER), numbers };
 }

@@ -1,5 +1,5 @@
 import type { Operator } from "#schemas/query";
-import { numbersOf } from "../../scan/numbers.ts";
+import { borrowNumbers } from "../../scan/numbers.ts";
 import type { Estimate } from "../estimate.ts";
 import { type Accumulator, addCells, type Input, type Sample, weightAt, withRoom } from "./accumulator.ts";
 import { LEAST_ROWS_FOR_MARGIN } from "./numeric.ts";
@@ -38,7 +38,7 @@ export class Sum implements Accumulator<State> {
   add(input: Input): void {
     const { rows, cells, weights, sample } = input;
     const { totals } = this.state;
-    const numbers = numbersOf(input.field, rows);
+    const numbers = borrowNumbers(input.field, rows);
     if (!numbers) return;
     if (sample) return void this.#addSampled(input, sample, numbers);
     for (let i = 0; i < rows.length; i++) {
