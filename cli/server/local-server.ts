@@ -1,7 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { errorCode } from "../failure.ts";
-import { DEFAULT_DATA_FOLDER, type Holder, LOCAL_KEY_FILE, LOCK_FILE } from "./data-folder.ts";
+import { DEFAULT_DATA_FOLDER } from "./data-folder.ts";
+import { type Holder, LOCAL_KEY_FILE, LOCK_FILE } from "./folder-lock.ts";
 import { isRunning } from "./processes.ts";
 
 export interface LocalServer {

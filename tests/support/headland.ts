@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Holder } from "#cli/server/data-folder";
+import type { Holder } from "#cli/server/folder-lock";
 import { end } from "#cli/server/processes";
 import { breachesIn } from "../limits/platform/limits.ts";
 
