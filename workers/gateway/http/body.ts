@@ -20,7 +20,10 @@ export function readBody(request: Request, limit: number): Promise<Buffer> {
 }
 
 /** The whole body, as it was sent. */
-export function readSentBody(request: Request, limit: number): Promise<Buffer> {
+export async function readSentBody(request: Request, limit: number): Promise<Buffer> {
+  const length = Number(request.headers.get("content-length"));
+  if (length > 0 && length <= Math.min(limit, READ_BYTES))
+    return Buffer.from(await request.arrayBuffer().catch(cutOff));
   return withSentBody(request, limit, (sent) => readWhole(held(request, limited(sent, limit))));
 }
 
@@ -51,9 +54,7 @@ export function decompressed(
 
 async function* read(request: Request, reader: ReadableStreamBYOBReader | undefined, size: number): Chunks {
   while (reader) {
-    const reading = reader.readAtLeast(size, new Uint8Array(size)).catch(() => {
-      throw new Problem(400, "body: the connection closed before it had all arrived");
-    });
+    const reading = reader.readAtLeast(size, new Uint8Array(size)).catch(cutOff);
     const result = await (holdsShare(request) ? within(systemClock, MAX_BODY_STALL_MS, reading) : reading);
     if (!result) {
       await reader.cancel();
@@ -63,4 +64,8 @@ async function* read(request: Request, reader: ReadableStreamBYOBReader | undefi
     if (value?.length) yield value;
     if (!value || value.length < size) return;
   }
+}
+
+function cutOff(): never {
+  throw new Problem(400, "body: the connection closed before it had all arrived");
 }
