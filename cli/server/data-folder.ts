@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { errorCode, Failure } from "../failure.ts";
 import { isNewerRelease, VERSION } from "../version.ts";
-import { FolderFiles } from "./folder-files.ts";
+import { diskIsFull, FolderFiles } from "./folder-files.ts";
 import { FolderLock, LOCAL_KEY_FILE } from "./folder-lock.ts";
 import { markOf } from "./processes.ts";
 
@@ -42,8 +42,7 @@ export class DataFolder {
       await folder.#lock.take();
     } catch (error) {
       if (errorCode(error) === undefined) throw error;
-      if (errorCode(error) === "ENOSPC")
-        throw new Failure(`The disk that holds ${folder.path} is full. Make room, and start again.`);
+      if (errorCode(error) === "ENOSPC") throw diskIsFull(folder.path);
       throw new Failure(
         `Cannot use ${folder.path} as the data folder (${errorCode(error)}). Pick another with --data.`,
       );

@@ -2,6 +2,9 @@ import { linkSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:
 import { join } from "node:path";
 import { errorCode, Failure } from "../failure.ts";
 
+export const diskIsFull = (folder: string) =>
+  new Failure(`The disk that holds ${folder} is full. Make room, and start again.`);
+
 /** The small files at the top of a data folder. None is ever seen half written. */
 export class FolderFiles {
   readonly path: string;
@@ -50,7 +53,7 @@ export class FolderFiles {
       writeFileSync(file, text, { mode: 0o600, flush: true });
     } catch (error) {
       rmSync(file, { force: true });
-      throw error;
+      throw errorCode(error) === "ENOSPC" ? diskIsFull(this.path) : error;
     }
     return file;
   }

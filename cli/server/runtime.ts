@@ -17,12 +17,19 @@ export async function startRuntime(folder: DataFolder, options: MiniflareOptions
   const ended = new Promise<string>((resolve) => {
     onEnd = resolve;
   });
+  let unnoted: unknown;
   // Miniflare does not expose its child, but Node announces each one.
   const onChild = (message: unknown) => {
     const { process: child } = message as { process: ChildProcess };
     child.once("spawn", () => {
       if (!child.spawnfile.includes("workerd") || child.pid === undefined) return;
-      folder.noteRuntime(child.pid);
+      try {
+        folder.noteRuntime(child.pid);
+      } catch (error) {
+        // Unnoted, it could outlive a killed server and never be ended.
+        unnoted = error;
+        child.kill("SIGKILL");
+      }
       child.once("exit", (code, signal) => onEnd(signal ?? `exit code ${code}`));
     });
   };
@@ -38,6 +45,9 @@ export async function startRuntime(folder: DataFolder, options: MiniflareOptions
   try {
     await miniflare.ready;
     return { miniflare, ended };
+  } catch (error) {
+    await miniflare.dispose().catch(() => {});
+    throw unnoted ?? error;
   } finally {
     unsubscribe("child_process", onChild);
   }
