@@ -9,7 +9,7 @@ import { DISK_FULL, type Fault, HIT_MARK, nameOf, PROBE_PATH } from "./faults.ts
 
 const WORKERS = ["gateway", "processor", "edge"];
 const NO_ROOM = /SQLITE_FULL|ENOSPC|No space left|disk is full/;
-/** workerd does not survive every `ctx.abort()`. That is one more kill. */
+/** workerd does not survive every reset of an object, whether by `ctx.abort()` or by a full disk. That is one more kill. */
 const CRASH_ON_ABORT = /: restart\n[\s\S]*Segmentation fault/;
 
 /** The instrumented server, the faults that are in force on it, and how often each has hit. */
@@ -115,8 +115,10 @@ export class Server {
     child.once("close", () => {
       if (!this.isUp || child !== this.headland.process) return;
       this.isUp = false;
-      const { output } = this.headland;
-      if (CRASH_ON_ABORT.test(output.slice(-20_000))) this.count("server: workerd crashed on a restart");
+      const output = this.headland.output.slice(-20_000);
+      const hasCrashedFull = this.#isDiskFull && output.includes("Segmentation fault");
+      if (CRASH_ON_ABORT.test(output)) this.count("server: workerd crashed on a restart");
+      else if (hasCrashedFull) this.count("server: workerd crashed on a full disk");
       else this.mishaps.push(`The server stopped by itself: ${output.slice(-300).trim()}`);
       this.#inTurn(() => this.#start());
     });
