@@ -241,9 +241,11 @@ describeWithClickHouse("moving to ClickHouse", () => {
     expect(await storeInUse()).toEqual({ type: "clickhouse", migration: migration.made.id });
     expect(await allEvents(headland, as)).toEqual(embedded);
     await clickHouse.setDown(true);
-    expect((await ask()).status).toBe(502);
+    // Queries learn of a switch as they do of any change, through KV.
+    await expect.poll(ask, PATIENTLY).toMatchObject({ status: 502 });
     await migration.act("switch-back");
-    expect([await storeInUse(), (await ask()).status]).toEqual([undefined, 200]);
+    expect(await storeInUse()).toBeUndefined();
+    await expect.poll(ask, PATIENTLY).toMatchObject({ status: 200 });
     await clickHouse.setDown(false);
     await migration.until({ status: "in-sync" });
     await migration.act("switch");
